@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
+from plfcore.corpus.strings import lower
 from plfcore.corpus.tags import POS_OF_UPOS, UPOS
 
 
@@ -44,7 +44,7 @@ class Lexicon:
         """The id of the lower-cased form."""
         from plfcore.ids import text_ids
 
-        return text_ids(pc.utf8_lower(self.form))
+        return text_ids(lower(self.form))
 
 
 def word_ids(lemma_id: np.ndarray, pos: np.ndarray) -> np.ndarray:

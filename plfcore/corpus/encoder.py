@@ -13,11 +13,12 @@ from plfcore.corpus.block import Block
 from plfcore.corpus.interning import Interner
 from plfcore.corpus.layout import MAX_SENTENCE_BYTES, Layout, declared_columns
 from plfcore.corpus.machine import fold
-from plfcore.corpus.packing import document_numbers, string_parts
+from plfcore.corpus.packing import document_numbers
 from plfcore.corpus.passage import ARCS, BROKEN_ARC, REJECTED, TAGGED, UNKNOWN_LABEL, UNKNOWN_TAG, Passage, polynomial
 from plfcore.corpus.reading import Reading
 from plfcore.corpus.scanner import Scan, Scanner
 from plfcore.corpus.streams import Unreadable
+from plfcore.corpus.strings import string_parts
 from plfcore.corpus.tags import RELATION_CODE
 from plfcore.corpus.trees import BROKEN_ARCS, Converter, link
 from plfcore.corpus.type_store import CLASSES, FORM_HASH, TYPE_HASH, TypeStore

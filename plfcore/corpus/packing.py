@@ -8,21 +8,13 @@ import pyarrow as pa
 
 from plfcore.corpus.block import Block, Lexicon
 from plfcore.corpus.passage import Passage
+from plfcore.corpus.strings import string_parts
 
 #: The columns that `unpack_block` reads, and those that `unpack_sentences` reads.
 SENTENCE_COLUMNS = ("sentence_lengths", "sentence_hashes", "document_starts")
 BLOCK_COLUMNS = (*SENTENCE_COLUMNS, "token_data", "lexicon_data")
 
 _SPACE_BIT = 128
-
-
-def string_parts(strings: pa.Array) -> tuple[np.ndarray, np.ndarray]:
-    """The offsets, from 0, and the bytes of an array of strings."""
-    if not len(strings):
-        return np.zeros(1, np.int32), np.empty(0, np.uint8)
-    _, offsets, data = strings.buffers()
-    bounds = np.frombuffer(offsets, np.int32, len(strings) + 1, 4 * strings.offset)
-    return bounds - bounds[0], np.frombuffer(data or b"", np.uint8)[bounds[0] : bounds[-1]]
 
 
 def document_numbers(document_starts: np.ndarray, sentences: int, before: int) -> np.ndarray:

@@ -8,13 +8,14 @@ from typing import Annotated, Any, Literal, Self
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, model_validator
 
 from plfcore.corpus.layout import CONLLU, Layout
 from plfcore.corpus.tags import RELATION_CODE, UPOS, UPOS_CODE
 from plfcore.errors import UserError, did_you_mean
 from plfcore.location import Location
 from plfcore.spelling import canonical
+from plfcore.toml_files import read_toml, validated
 
 BUILT_IN = ("ud", "hr", "en", "fhrwac", "ukwac")
 
@@ -167,19 +168,7 @@ def load_profile(name: str) -> Profile:
     if not any(sign in name for sign in "./"):
         return _built_in(name.lower())
     file = Location(name)
-    try:
-        return Profile.model_validate(_extended(tomllib.loads(file.read_text())) | {"name": name})
-    except tomllib.TOMLDecodeError as error:
-        raise UserError(f"The profile {file} is not valid TOML: {error}.") from None
-    except ValidationError as error:
-        first = error.errors()[0]
-        place, problem = ".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")
-        if first["type"] == "extra_forbidden":
-            known = {key for part in (Profile, Rule, Mend, WordTest) for key in part.model_fields}
-            raise UserError(
-                f"The profile {file} has an unknown key, {place}.{did_you_mean(str(first['loc'][-1]), known)}"
-            ) from None
-        raise UserError(f"The profile {file} is wrong{place and f' at {place}'}: {problem}.") from None
+    return validated(Profile, _extended(read_toml(file)) | {"name": name}, file)
 
 
 @cache

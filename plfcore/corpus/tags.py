@@ -81,3 +81,13 @@ class Flag(IntFlag):
     ORDINAL = 1 << 20
     #: On the user's stop list: it takes up a place, but enters no vocabulary, collocation or expression.
     STOP = 1 << 21
+
+
+#: The features that are stored as one bit, each with the value that sets it.
+FLAGS = {
+    "Foreign": ("Yes", Flag.FOREIGN),
+    "Reflex": ("Yes", Flag.REFLEXIVE),
+    "Poss": ("Yes", Flag.POSSESSIVE),
+    "Polarity": ("Neg", Flag.NEGATIVE),
+    "NumType": ("Ord", Flag.ORDINAL),
+}

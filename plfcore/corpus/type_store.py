@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from plfcore.corpus.block import Lexicon
-from plfcore.corpus.packing import string_parts
+from plfcore.corpus.strings import string_parts
 from plfcore.corpus.word_types import Types
 from plfcore.ids import pair_ids, text_ids
 from plfcore.jit import kernel

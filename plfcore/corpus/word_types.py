@@ -1,8 +1,6 @@
 """From a token line's columns to a type: Unicode, case, tags, features, the profile's mends and the user's."""
 
 import re
-import unicodedata
-from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,15 +12,8 @@ from plfcore.corpus.block import Lexicon
 from plfcore.corpus.layout import LEXICAL, Layout
 from plfcore.corpus.profile import Profile
 from plfcore.corpus.reading import Reading
-from plfcore.corpus.tags import FEATURES, UPOS, UPOS_CODE, Flag
-
-_FLAGS = {
-    "Foreign=Yes": Flag.FOREIGN,
-    "Reflex=Yes": Flag.REFLEXIVE,
-    "Polarity=Neg": Flag.NEGATIVE,
-    "Poss=Yes": Flag.POSSESSIVE,
-    "NumType=Ord": Flag.ORDINAL,
-}
+from plfcore.corpus.strings import composed, lower, split
+from plfcore.corpus.tags import FEATURES, FLAGS, UPOS, UPOS_CODE, Flag
 
 
 class Types(NamedTuple):
@@ -38,7 +29,8 @@ def feature_bits(features: str) -> int:
         name, _, value = pair.partition("=")
         if name in FEATURES and not bits & FEATURES[name].mask:
             bits |= FEATURES[name].bits(value.partition(",")[0])
-        bits |= _FLAGS.get(pair, 0)
+        elif name in FLAGS and value == FLAGS[name][0]:
+            bits |= FLAGS[name][1]
     return int(bits)
 
 
@@ -54,16 +46,16 @@ class TypeReader:
     def read(self, lines: bytes) -> Types:
         """The type on each of some valid token lines, which are joined by tabs."""
         profile = self._profile
-        cells = _split(lines, "\t")
+        cells = split(lines, "\t")
         count = len(cells) // self._width
         form, lemma, *tag_columns = (
             cells.take(np.arange(place, len(cells), self._width)) if place >= 0 else pa.repeat("", count)
             for place in self._places
         )
-        form, lemma = _beyond_ascii(form, _composed), _beyond_ascii(lemma, _composed)
+        form, lemma = composed(form), composed(lemma)
         if profile.lemma_suffix:
             lemma = pc.replace_substring_regex(lemma, f"(?:{profile.lemma_suffix})$", "", max_replacements=1)
-        lemma = _lower(pc.if_else(pc.is_in(lemma, self._empty), form, lemma))
+        lemma = lower(pc.if_else(pc.is_in(lemma, self._empty), form, lemma))
 
         taggings = pc.binary_join_element_wise(*tag_columns, "\t").dictionary_encode()
         known, which = [self._tagging(tags) for tags in taggings.dictionary.to_pylist()], taggings.indices.to_numpy()
@@ -90,7 +82,7 @@ class TypeReader:
                 mended = pc.replace_substring_regex(original.take(rows), whole, mend.lemma, max_replacements=1)
                 lemma = pc.replace_with_mask(lemma, np.isin(np.arange(count), rows), mended)
         if self._corrections.lemmas:
-            lemma = self._corrections.corrected(_lower(form), lemma, upos)
+            lemma = self._corrections.corrected(lower(form), lemma, upos)
         feats[self._corrections.stopped(lemma, upos)] |= int(Flag.STOP)
 
         classes = 1 << upos.astype(np.int64)
@@ -116,26 +108,3 @@ def _implied_features(profile: Profile, xpos: str) -> int:
 
 def _fits(pattern: str | None, text: str) -> bool:
     return pattern is None or re.fullmatch(pattern, text) is not None
-
-
-def _split(text: str | bytes, separator: str) -> pa.StringArray:
-    return pc.split_pattern(pa.array([text], pa.binary()).view(pa.string()), separator).values
-
-
-def _composed(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
-
-
-def _lower(strings: pa.StringArray) -> pa.StringArray:
-    """`str.lower`, from which Arrow's own differs on İ and on a final sigma."""
-    return pc.ascii_lower(_beyond_ascii(strings, str.lower))
-
-
-def _beyond_ascii(strings: pa.StringArray, function: Callable[[str], str]) -> pa.StringArray:
-    """Apply a function to the strings that are not ASCII, in one call: no newline joins or changes its neighbours."""
-    mask = pc.invert(pc.string_is_ascii(strings))
-    if not mask.true_count:
-        return strings
-    joined = pc.binary_join(pa.ListArray.from_arrays([0, mask.true_count], strings.filter(mask)), "\n")[0].as_py()
-    changed = function(joined)
-    return strings if changed == joined else pc.replace_with_mask(strings, mask, _split(changed, "\n"))

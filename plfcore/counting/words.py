@@ -7,8 +7,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from plfcore.corpus.block import Block, word_ids
+from plfcore.corpus.strings import lower
 from plfcore.corpus.tags import CONTENT_POS, UPOS, Flag
 from plfcore.counting.parcels import Parcel, table_parcels, unpack_table
+from plfcore.counting.sums import summed_rows
 from plfcore.ids import IdIndex, require_distinct, text_ids
 
 #: Rows that a task holds before it sums them.
@@ -18,11 +20,6 @@ _TYPES = pa.schema(
     [("form", pa.string()), ("lemma", pa.string()), ("pos", pa.uint8()), ("stop", pa.bool_()), ("freq", pa.int64())]
 )
 _RANKING = [("freq", "descending"), ("lemma", "ascending"), ("pos", "ascending")]
-
-
-def _summed(tables: list[pa.Table], keys: list[str]) -> pa.Table:
-    groups = pa.concat_tables(tables).group_by(keys, use_threads=False)
-    return groups.aggregate([("freq", "sum")]).rename_columns({"freq_sum": "freq"})
 
 
 def _ids(rows: pa.Table) -> np.ndarray:
@@ -38,9 +35,9 @@ def send_types(blocks: Iterable[Block], buckets: int) -> Iterator[Parcel]:
     held: list[pa.Table] = []
 
     def flush() -> Iterator[Parcel]:
-        rows = _summed(held, _TYPES.names[:-1])
+        rows = summed_rows(held, _TYPES.names[:-1])
         held.clear()
-        rows = rows.set_column(0, "form", pc.utf8_lower(rows["form"]))
+        rows = rows.set_column(0, "form", lower(rows["form"]))
         return table_parcels("types", rows, _ids(rows) % buckets)
 
     for block in blocks:
@@ -59,8 +56,8 @@ def _merged(parcels: Iterable[Parcel], keys: list[str]) -> pa.Table:
     for parcel in parcels:
         held.append(unpack_table(parcel.data).select([*keys, "freq"]))
         if sum(map(len, held[1:])) >= max(_HELD_ROWS, len(held[0])):
-            held = [_summed(held, keys)]
-    return _summed(held, keys)
+            held = [summed_rows(held, keys)]
+    return summed_rows(held, keys)
 
 
 def form_rows(parcels: Iterable[Parcel]) -> pa.Table:

@@ -1,6 +1,5 @@
 """Builds a run's settings from the last run's, a preset, a file and `--set` pairs, in that order."""
 
-import tomllib
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,6 +8,7 @@ from pydantic import ValidationError
 from plfcore.errors import UserError, did_you_mean
 from plfcore.location import Location
 from plfcore.settings import PRESETS, Settings, names_file
+from plfcore.toml_files import read_toml
 
 
 def load_settings(
@@ -37,12 +37,8 @@ def _preset(name: str, defaults: Mapping[str, Any]) -> Mapping[str, Any]:
 
 
 def _read_config(file: Location) -> dict[str, Any]:
-    try:
-        document = tomllib.loads(file.read_text())
-    except tomllib.TOMLDecodeError as error:
-        raise UserError(f"{file} is not valid TOML: {error}. Text needs quotes, as in profile = 'hr'.") from None
     flat: dict[str, Any] = {}
-    for section, fields in document.items():
+    for section, fields in read_toml(file).items():
         flat |= {f"{section}.{k}": v for k, v in fields.items()} if isinstance(fields, dict) else {section: fields}
     return flat
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 
 import numpy as np
-import pyarrow as pa
 from scipy.sparse import csr_array
 
+from plfcore.counting.sums import summed
 from plfcore.ids import IdIndex
 from plfcore.jit import kernel
 from plfcore.settings.space import SpaceSettings
@@ -31,11 +31,10 @@ def _scatter(rows: np.ndarray, columns: np.ndarray, counts: np.ndarray, cursor: 
 
 def commonest_contexts(scan: Scan, limit: int) -> np.ndarray:
     """The keys of the `limit` commonest contexts, commonest first."""
-    totals = pa.table({"key": pa.array([], pa.int64()), "count": pa.array([], pa.int64())})
+    keys, totals = np.empty((2, 0), np.int64)
     for cells in scan():
-        both = pa.concat_tables([totals, pa.table([cells.context, cells.times], schema=totals.schema)])
-        totals = both.group_by("key").aggregate([("count", "sum")]).rename_columns({"count_sum": "count"})
-    return totals.sort_by([("count", "descending"), ("key", "ascending")])["key"].to_numpy()[:limit]
+        keys, totals = summed(np.append(keys, cells.context), np.append(totals, cells.times))
+    return keys[np.argsort(-totals, kind="stable")[:limit]]
 
 
 def word_matrix(scan: Scan, words: np.ndarray, contexts: np.ndarray) -> tuple[csr_array, np.ndarray]:

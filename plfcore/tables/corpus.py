@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from plfcore.tables.schema import Column, Table
+from plfcore.tables.schema import Column, Table, without_dictionary
 
 SENTENCES = Table(
     "sentences",
@@ -31,7 +31,7 @@ SENTENCES = Table(
     # Less than a full block, so that a task reads no block but its own.
     row_group_bytes=1 << 20,
     options={
-        "parquet.enable.dictionary": "false",
+        **without_dictionary(),
         # Parquet guesses from the rows so far when to look at its buffers again, and a tiny row misleads it.
         "parquet.page.size.row.check.max": "1",
         "parquet.page.write-checksum.enabled": "false",

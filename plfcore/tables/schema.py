@@ -39,5 +39,6 @@ class Table:
 
 
 def without_dictionary(*columns: str) -> dict[str, str]:
-    """The options for columns that hardly repeat, where Parquet would build a dictionary only to drop it."""
-    return {f"parquet.enable.dictionary#{column}": "false" for column in columns}
+    """For these columns, or all, if they hardly repeat: Parquet would build a dictionary only to drop it."""
+    keys = [f"parquet.enable.dictionary#{column}" for column in columns] or ["parquet.enable.dictionary"]
+    return dict.fromkeys(keys, "false")

@@ -6,9 +6,9 @@ from itertools import combinations
 import numpy as np
 import pyarrow as pa
 
+from plfcore.counting.sums import run_starts, summed
 from plfcore.ids import IdIndex
 from plfcore.mwe.extraction.lemma_sets import LemmaSets, present
-from plfcore.mwe.extraction.tally import run_starts, summed
 from plfcore.mwe.grammar.model import MAX_WORDS
 
 

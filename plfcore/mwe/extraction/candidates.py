@@ -4,17 +4,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from plfcore.corpus.strings import lower
+from plfcore.counting.sums import run_starts
 from plfcore.ids import text_ids
 from plfcore.mwe.extraction.association import association, nesting
 from plfcore.mwe.extraction.citation import Wording
 from plfcore.mwe.extraction.dictionary import Dictionary
 from plfcore.mwe.extraction.lemma_sets import LemmaSets, padded
-from plfcore.mwe.extraction.tally import lists, run_starts
+from plfcore.mwe.extraction.portraits import COUNTS
+from plfcore.mwe.extraction.tally import lists
 from plfcore.mwe.grammar.load import LISTED
 from plfcore.mwe.grammar.model import Grammar
 from plfcore.tables.mwe import MWE_CANDIDATES
-
-_COUNTS = ("freq", "doc_freq", "top_doc_freq", "sentence_freq", "example_cutoff")
 
 
 def _matched(portraits: pa.Table, grammar: Grammar, dictionary: Dictionary, irregular: pa.StringArray) -> pa.Table:
@@ -27,7 +28,7 @@ def _matched(portraits: pa.Table, grammar: Grammar, dictionary: Dictionary, irre
         "surface": wording.surfaces(),
         "citation": wording.citations(),
     }
-    return pa.table(columns | {name: portraits[name] for name in _COUNTS})
+    return pa.table(columns | {name: portraits[name] for name in COUNTS})
 
 
 def _unseen(words: list[list[str]], schema: pa.Schema) -> pa.Table:
@@ -35,14 +36,14 @@ def _unseen(words: list[list[str]], schema: pa.Schema) -> pa.Table:
     rows = [
         {"words": lemmas, "tags": ["X"] * len(lemmas), "pattern": LISTED, "headword": lemmas[0]}
         | dict.fromkeys(("surface", "citation"), " ".join(lemmas))
-        | dict.fromkeys(_COUNTS, 0)
+        | dict.fromkeys(COUNTS, 0)
         for lemmas in words
     ]
     return pa.Table.from_pylist(rows, schema)
 
 
 def _twins(citations: pa.ChunkedArray, freq: np.ndarray, ids: np.ndarray) -> pa.Array:
-    texts = text_ids(pc.utf8_lower(citations))
+    texts = text_ids(lower(citations))
     order = np.lexsort((ids, -freq, texts))
     starts = run_starts(texts[order])
     first = np.empty(len(order), np.int64)

@@ -9,11 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from plfcore.corpus.block import Lexicon
+from plfcore.counting.sums import summed, summed_rows
 from plfcore.counting.threshold import HISTOGRAM, histogram, least_threshold
 from plfcore.counting.words import has_letter
 from plfcore.ids import IdIndex, pair_ids, require_distinct, text_ids
 from plfcore.mwe.extraction.spellings import Spellings
-from plfcore.mwe.extraction.tally import summed
 from plfcore.tables.counts import FORMS, WORDS
 from plfcore.tables.mwe import MWE_LISTED, MWE_SPELLINGS
 from plfcore.warehouse.snapshot import Snapshot
@@ -80,9 +80,9 @@ class Dictionary:
         numbers = index.lookup(text_ids(spellings.lemmas(rows)))
         form_ids, form_totals = summed(text_ids(rows["form"]), rows["freq"].to_numpy())
         forms = rows.select(["form", "freq"]).append_column("number", pa.array(numbers)).filter(numbers >= 0)
-        forms = forms.group_by(["number", "form"], use_threads=False).aggregate([("freq", "sum")])
-        forms = forms.sort_by([("number", "ascending"), ("freq_sum", "descending"), ("form", "ascending")])
-        number, form_freq, form_id = forms["number"].to_numpy(), forms["freq_sum"].to_numpy(), text_ids(forms["form"])
+        forms = summed_rows([forms], ["number", "form"])
+        forms = forms.sort_by([("number", "ascending"), ("freq", "descending"), ("form", "ascending")])
+        number, form_freq, form_id = forms["number"].to_numpy(), forms["freq"].to_numpy(), text_ids(forms["form"])
         starts, own = np.searchsorted(number, np.arange(len(lemma) + 1)), np.flatnonzero(form_id == lemma_id[number])
         own_form = np.full(len(lemma), -1, np.int32)
         own_form[number[own]] = own - starts[number[own]]

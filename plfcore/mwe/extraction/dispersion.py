@@ -8,8 +8,9 @@ import pyarrow as pa
 
 from plfcore.corpus.block import Block
 from plfcore.counting.parcels import Parcel, table_parcels, unpack_table
+from plfcore.counting.sums import summed
 from plfcore.counting.threshold import histogram
-from plfcore.mwe.extraction.tally import share, summed
+from plfcore.mwe.extraction.tally import share
 
 _POINTS = 400
 _SIZES = pa.schema([("document", pa.int64()), ("tokens", pa.int64())])

@@ -8,7 +8,8 @@ import pyarrow.compute as pc
 
 from plfcore.corpus.block import Block
 from plfcore.counting.parcels import Parcel, table_parcels, unpack_table
-from plfcore.mwe.extraction.tally import VALUE_BITS, Tally, lists, run_starts
+from plfcore.counting.sums import run_starts
+from plfcore.mwe.extraction.tally import VALUE_BITS, Tally, lists
 from plfcore.mwe.extraction.traits import flags
 
 _HASH_BITS = VALUE_BITS - 2

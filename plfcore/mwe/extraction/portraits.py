@@ -25,8 +25,8 @@ _PACKED = (
     "as_found",  # 1 if its verb is cited as found, and not as its lemma
     "decline",  # gender and number, as in an inflection, where the citation must be put in the nominative; else -1
 )
-_COUNTS = ("freq", "doc_freq", "top_doc_freq", "sentence_freq", "example_cutoff")
-PORTRAITS = pa.schema((name, pa.int64()) for name in ("owner", *LEMMA_COLUMNS, *_PACKED, *_COUNTS))
+COUNTS = ("freq", "doc_freq", "top_doc_freq", "sentence_freq", "example_cutoff")
+PORTRAITS = pa.schema((name, pa.int64()) for name in ("owner", *LEMMA_COLUMNS, *_PACKED, *COUNTS))
 
 #: The share of matches from which an expression is cited in the plural, and with a reflexive or a negation.
 _PLURAL_SHARE, _PARTICLE_SHARE = 0.8, 2 / 3

@@ -9,27 +9,13 @@ import pyarrow as pa
 
 from plfcore.counting.counter import Merger
 from plfcore.counting.parcels import Parcel
+from plfcore.counting.sums import run_starts, summed
 
 #: A key has its candidate's number on top, and this many bits below for what is counted.
 VALUE_BITS = 42
 VALUE_MASK = (1 << VALUE_BITS) - 1
 #: Keys that each of a task's several counters holds: 64 MB.
 CAPACITY = 1 << 23
-
-
-def run_starts(*columns: np.ndarray) -> np.ndarray:
-    """The first row of each run of equal rows."""
-    changes = np.ones(len(columns[0]), np.bool_)
-    changes[1:] = np.logical_or.reduce([column[1:] != column[:-1] for column in columns])
-    return np.flatnonzero(changes)
-
-
-def summed(keys: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The distinct keys in rising order, and the sum of each one's counts. It is quickest on nearly sorted keys."""
-    order = np.argsort(keys, kind="stable")
-    keys = keys[order]
-    starts = run_starts(keys)
-    return keys[starts], np.add.reduceat(counts[order], starts)
 
 
 def share(part: np.ndarray, whole: np.ndarray) -> pa.Array:

@@ -6,10 +6,10 @@ or as the two lemmas that a longer set is filed under: those of its lemmas that 
 
 import numpy as np
 
+from plfcore.counting.sums import run_starts
 from plfcore.ids import IdIndex
 from plfcore.jit import kernel
 from plfcore.mwe.extraction.lemma_sets import LemmaSets, present
-from plfcore.mwe.extraction.tally import run_starts
 from plfcore.mwe.grammar.model import MAX_WORDS
 
 #: The farthest that two words of a set can be apart.

@@ -7,14 +7,15 @@ from typing import Annotated, Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
 from plfcore.corpus.tags import FEATURES, UPOS
-from plfcore.errors import UserError, did_you_mean
+from plfcore.errors import UserError
 from plfcore.location import Location
 from plfcore.mwe.grammar.model import ANY_SPAN, MAX_FILLERS, MAX_PATTERNS, MAX_WORDS, Grammar, Pattern, Word
 from plfcore.mwe.grammar.words import known, parse_word
 from plfcore.spelling import canonical
+from plfcore.toml_files import read_toml, validated
 
 #: The `pattern` of a candidate that only a user's list finds.
 LISTED = "listed"
@@ -53,34 +54,19 @@ def load_grammar(language: str | None, user_file: str | None = None) -> Grammar:
     """The grammar of a profile's language; one with no file of its own gets the universal grammar."""
     data = files(__package__) / "data"
     built_in = [data / f"{name}.toml" for name in dict.fromkeys(["ud", language])]
-    texts = [file.read_text("utf-8") for file in built_in if file.is_file()]
+    layers = [_File(**tomllib.loads(file.read_text("utf-8"))) for file in built_in if file.is_file()]
     if user_file is None:
-        return _grammar(texts)
-    texts.append(Location(user_file).read_text())
+        return _grammar(layers)
+    layers.append(validated(_File, read_toml(Location(user_file)), Location(user_file)))
     try:
-        return _grammar(texts)
+        return _grammar(layers)
     except UserError as error:
         raise UserError(f"{user_file}: {error}") from None
 
 
-def _parse(text: str) -> _File:
-    try:
-        return _File.model_validate(tomllib.loads(text))
-    except tomllib.TOMLDecodeError as error:
-        raise UserError(f'This is not valid TOML: {error}. Text needs quotes, as in words = ["ADJ", "NOUN"].') from None
-    except ValidationError as error:
-        first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
-        key = ".".join(map(str, first["loc"]))
-        if first["type"] == "extra_forbidden":
-            keys = (_File if len(first["loc"]) == 1 else _PatternEntry).model_fields
-            hint = did_you_mean(str(first["loc"][-1]), keys) or f" Choose from: {', '.join(keys)}."
-            raise UserError(f"There is no key {key}.{hint}") from None
-        raise UserError(f"{key} is wrong. {first['msg']}.") from None
-
-
-def _grammar(texts: Sequence[str]) -> Grammar:
+def _grammar(layers: Sequence[_File]) -> Grammar:
     merged = _File()
-    for file in map(_parse, texts):
+    for file in layers:
         kept = {} if "*" in file.drop else dict(merged.patterns)
         for name in set(file.drop) - {"*"}:
             kept.pop(known(name, merged.patterns, "pattern to drop called"), None)

@@ -3,19 +3,12 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 
-from plfcore.corpus.tags import FEATURES, RELATION_CODE, UPOS, UPOS_CODE, Flag, relation_codes
+from plfcore.corpus.tags import FEATURES, FLAGS, RELATION_CODE, UPOS, UPOS_CODE, relation_codes
 from plfcore.errors import UserError, did_you_mean
 from plfcore.mwe.grammar.model import Choice, TypeTest, Word
 from plfcore.spelling import canonical
 
 ROLES = ("head", "marker", "before", "after", "capital", "nominative", "agrees", "as-lemma")
-_FLAGS = {
-    "Foreign": ("Yes", Flag.FOREIGN),
-    "Reflex": ("Yes", Flag.REFLEXIVE),
-    "Poss": ("Yes", Flag.POSSESSIVE),
-    "Polarity": ("Neg", Flag.NEGATIVE),
-    "NumType": ("Ord", Flag.ORDINAL),
-}
 
 
 def known(typed: str, names: Collection[str], what: str) -> str:
@@ -34,7 +27,7 @@ def parse_word(text: str, lists: Mapping[str, Sequence[str]]) -> Word:
     lemmas, features, roles = [], [], set()
     for part in parts:
         if test := re.fullmatch(r"(\w+)(!?=)(.+)", part):
-            name = known(test[1], ["lemma", "without", *FEATURES, *_FLAGS], "test")
+            name = known(test[1], ["lemma", "without", *FEATURES, *FLAGS], "test")
             negated, values = test[2] == "!=", test[3].split("|")
             if name == "lemma":
                 lemmas.append(Choice(_lemmas(values, lists), negated))
@@ -67,8 +60,8 @@ def _relations(labels: Sequence[str]) -> frozenset[int]:
 
 
 def _feature(name: str, values: Sequence[str]) -> tuple[int, frozenset[int]]:
-    if name in _FLAGS:
-        only, flag = _FLAGS[name]
+    if name in FLAGS:
+        only, flag = FLAGS[name]
         known("|".join(values), [only], f"{name} value")
         return int(flag), frozenset([int(flag)])
     feature = FEATURES[name]

@@ -17,6 +17,8 @@ def snapshot(tmp_path_factory):
         "čovjek//NOUN/0/root",
         "Zagrebu/Zagreb/PROPN/0/root",
         "brzo//ADV/0/root",
+        "İzmir'de/İzmir/PROPN/0/root",
+        "ΔΡΟΜΟΥΣ/δρόμος/NOUN/0/root",
     ]
     return build(folder / "wh", write_conllu(folder / "c.conllu", *sentences), only=["words"]).snapshot
 
@@ -26,6 +28,8 @@ def snapshot(tmp_path_factory):
     [
         ("ruka", "ruka/NOUN"),
         (" RUKE", "ruka/NOUN"),
+        ("İzmir'de", "i\u0307zmir/NOUN"),
+        ("ΔΡΟΜΟΥΣ", "δρόμος/NOUN"),
         ("ruke/noun", "ruke/NOUN"),
         ("kosa", "kosa/NOUN"),
         ("kosa/ADJ", "kos/ADJ"),
