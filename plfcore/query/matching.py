@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from plfcore.corpus.block import Block, Lexicon
@@ -22,12 +22,20 @@ class Slot:
     pos: str | None = None
     form: str | None = None
 
+    @property
+    def _forms(self) -> set[str]:
+        return {self.form, self.form.title(), self.form.upper()} if self.form else set()
+
+    @property
+    def spellings(self) -> list[str]:
+        """A block that has a token for it has one of these in its lexicon."""
+        return [*self.lemmas, *self._forms - self.lemmas]
+
     def types(self, lexicon: Lexicon) -> np.ndarray:
-        """Whether each type of the lexicon fills it."""
-        fits = pc.is_in(lexicon.lemma, pa.array(self.lemmas, pa.string()))
-        if self.form:
-            fits = pc.or_(fits, pc.is_in(lexicon.form, pa.array([self.form, self.form.title(), self.form.upper()])))
-        mask = fits.to_numpy(zero_copy_only=False)
+        """Whether each type of the lexicon fills it. Comparing with a few strings is quicker than hashing all."""
+        fits = [pc.equal(lexicon.lemma, lemma) for lemma in self.lemmas]
+        fits += [pc.equal(lexicon.form, form) for form in self._forms]
+        mask = reduce(pc.or_, fits).to_numpy(zero_copy_only=False)
         return mask & (lexicon.pos == UPOS_CODE[self.pos]) if self.pos else mask
 
 
@@ -37,14 +45,12 @@ class Search:
     def __init__(self, block: Block, slots: Sequence[Slot]) -> None:
         self.block = block
         self._types = [slot.types(block.lexicon) for slot in slots]
-
-    def sentences(self) -> np.ndarray:
-        """The sentences that have a token for every word."""
-        if not all(types.any() for types in self._types):
-            return np.empty(0, np.int64)
-        starts = self.block.starts[:-1]
-        held = [np.logical_or.reduceat(types.take(self.block.type), starts) for types in self._types]
-        return np.flatnonzero(np.logical_and.reduce(held))
+        #: Those that have a token for every word.
+        self.sentences = np.empty(0, np.int64)
+        if all(types.any() for types in self._types):
+            places = (np.flatnonzero(types.take(block.type)) for types in self._types)
+            held = (np.unique(np.searchsorted(block.starts, tokens, "right") - 1) for tokens in places)
+            self.sentences = reduce(np.intersect1d, held)
 
     def matches(self, sentence: int) -> list[Match]:
         """The sets of tokens, one for each word, that arcs join or that stand side by side in the typed order."""

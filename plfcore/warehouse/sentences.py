@@ -1,7 +1,8 @@
 """Reading the encoded corpus: where each block lies, and shards of blocks for tasks. It needs no compiler."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import lru_cache
@@ -17,11 +18,12 @@ from plfcore.corpus.packing import BLOCK_COLUMNS, concatenate, keep_sentences, u
 from plfcore.location import Location
 from plfcore.tables.corpus import FILES, REPEATS, SENTENCES
 from plfcore.warehouse.snapshot import Snapshot
-from plfcore.warehouse.stored import DataFile, StoredTable
+from plfcore.warehouse.stored import Between, DataFile, StoredTable
 
 #: The blocks of small files are read, and handed out, together until they have about this many tokens.
 _LEAST_BLOCK = 100_000
 _TOKENS_A_READ = 1_000_000
+_LEXICON = "lexicon_data"
 
 
 class Entry(NamedTuple):
@@ -39,6 +41,9 @@ class Entry(NamedTuple):
     first_sentence: int = 0  #: in the corpus
     first_document: int = 0  #: the documents that start before it in the corpus
     first_line: int = 0  #: in its file
+
+
+_Row = tuple[Entry, dict[str, pa.Scalar], np.ndarray]
 
 
 def stored_entries(table: StoredTable) -> list[Entry]:
@@ -59,7 +64,14 @@ def _entries(location: Location) -> list[Entry]:
 
 
 def _open(location: Location) -> pq.ParquetFile:
-    return DataFile(location, 0, 0, {}).open()
+    return pq.ParquetFile(location.fs.open_input_file(location.path), metadata=_footer(location))
+
+
+@lru_cache(256)
+def _footer(location: Location) -> pq.FileMetaData:
+    """Parsing a footer costs more than reading a block."""
+    with location.fs.open_input_file(location.path) as file:
+        return pq.read_metadata(file)
 
 
 def in_order(table: StoredTable, sources: Sequence[int]) -> list[Entry]:
@@ -83,54 +95,79 @@ def corpus_entries(snapshot: Snapshot) -> list[Entry]:
 
 @dataclass(frozen=True)
 class Shard:
-    """Consecutive blocks of the corpus. It pickles, so a task can read it."""
+    """Some blocks of the corpus, in its order. It pickles, so a task can read it."""
 
     entries: Sequence[Entry]
     repeats: Sequence[DataFile] = ()
 
-    def blocks(self) -> Iterator[Block]:
-        """In corpus order, without the repeats that were dropped. None is empty."""
+    @property
+    def tokens(self) -> int:
+        return sum(entry.tokens for entry in self.entries)
+
+    def blocks(self, words: Sequence[Collection[str]] = ()) -> Iterator[Block]:
+        """In corpus order, without the repeats that were dropped. None is empty.
+
+        Each of `words` is some forms or lemmas. Blocks that surely have none of one word's are left out, unread.
+        """
         held: list[Block] = []
         tokens = 0
-        for entry, row, kept in self.rows(BLOCK_COLUMNS):
+        for entry, row, kept in self._rows_with(words) if words else self.rows(BLOCK_COLUMNS):
             block = unpack_block(row, entry.first_document)
             held.append(block if kept.all() else keep_sentences(block, kept))
             tokens += len(held[-1])
-            if tokens >= _LEAST_BLOCK or (tokens and entry is self.entries[-1]):
+            if tokens >= _LEAST_BLOCK:
                 yield concatenate(held)
             if tokens >= _LEAST_BLOCK or not tokens:
                 held, tokens = [], 0
+        if held:
+            yield concatenate(held)
 
-    def rows(self, columns: Sequence[str]) -> Iterator[tuple[Entry, dict[str, pa.Scalar], np.ndarray]]:
+    def _rows_with(self, words: Sequence[Collection[str]]) -> Iterator[_Row]:
+        """A lexicon holds its strings as they are, so searching its bytes can only err by finding too much."""
+        lexicons = {}
+        for entry, row, _ in self.rows([_LEXICON]):
+            data = row[_LEXICON].as_py()
+            if all(any(text.encode() in data for text in spellings) for spellings in words):
+                lexicons[entry] = row
+        rest = Shard(list(lexicons), self.repeats).rows([name for name in BLOCK_COLUMNS if name != _LEXICON])
+        return ((entry, row | lexicons[entry], kept) for entry, row, kept in rest)
+
+    def rows(self, columns: Sequence[str]) -> Iterator[_Row]:
         """Each block's values in some columns, and a mask of its sentences that are no dropped repeats."""
-        kept = self._kept()
-        opened, schema = lru_cache(16)(_open), pa.schema(map(SENTENCES.schema.field, columns))
-        for entries in _runs(self.entries, 1 + sum(entry.tokens for entry in self.entries) // _TOKENS_A_READ):
+        schema = pa.schema(map(SENTENCES.schema.field, columns))
+        for entries in _runs(self.entries, 1 + self.tokens // _TOKENS_A_READ):
             groups: dict[tuple[Location, int], list[Entry]] = defaultdict(list)
             for entry in entries:
                 groups[entry.file, entry.row_group].append(entry)
             rows = {}
             for (location, group), members in groups.items():
-                # Files that `deltalake` rewrote ask for other types.
-                table = opened(location).read_row_group(group, columns, use_threads=False).select(columns).cast(schema)
+                with _open(location) as file:  # Files that `deltalake` rewrote ask for other types.
+                    table = file.read_row_group(group, columns, use_threads=False).select(columns).cast(schema)
                 if len(table) > 1:  # A copy lets the rest of the group be freed.
                     table = table.take([entry.row for entry in members])
                 for place, entry in enumerate(members):
                     rows[entry] = {name: column[place] for name, column in zip(columns, table.columns, strict=True)}
             for entry in entries:
-                first = entry.first_sentence - self.entries[0].first_sentence
-                yield entry, rows.pop(entry), kept[first : first + entry.sentences]
+                yield entry, rows.pop(entry), self._kept(entry)
 
-    def _kept(self) -> np.ndarray:
-        first = self.entries[0].first_sentence if self.entries else 0
-        count = sum(entry.sentences for entry in self.entries)
+    def _kept(self, entry: Entry) -> np.ndarray:
+        first, count = entry.first_sentence, entry.sentences
         steps = np.zeros(count + 1, np.int8)
-        overlapping = [("start", "<", first + count), ("stop", ">", first)]
         for file in self.repeats if count else ():
-            runs = pq.read_table(file.location.path, filesystem=file.location.fs, filters=overlapping)
-            steps[np.maximum(runs["start"].to_numpy() - first, 0)] += 1
-            steps[np.minimum(runs["stop"].to_numpy() - first, count)] -= 1
-        return np.cumsum(steps[:-1], dtype=np.int8) == 0 if self.repeats else np.ones(count, bool)
+            if file.may_hold({"start": Between(0, first + count - 1), "stop": Between(first + 1, math.inf)}):
+                starts, stops = _repeated(file.location)
+                runs = slice(np.searchsorted(stops, first, "right"), np.searchsorted(starts, first + count))
+                steps[np.maximum(starts[runs] - first, 0)] += 1
+                steps[np.minimum(stops[runs] - first, count)] -= 1
+        return np.cumsum(steps[:-1], dtype=np.int8) == 0
+
+
+@lru_cache(4)
+def _repeated(location: Location) -> tuple[np.ndarray, np.ndarray]:
+    """The starts and the stops in a file of `repeats`. Both rise, since the table is sorted and no runs overlap."""
+    with _open(location) as file:
+        runs = file.read(["start", "stop"], use_threads=False)
+    return runs["start"].to_numpy(), runs["stop"].to_numpy()
 
 
 def _runs(entries: Sequence[Entry], count: int) -> list[Sequence[Entry]]:

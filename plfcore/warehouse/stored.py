@@ -41,6 +41,10 @@ class DataFile:
     def open(self) -> pq.ParquetFile:
         return pq.ParquetFile(self.location.fs.open_input_file(self.location.path))
 
+    def may_hold(self, where: Where) -> bool:
+        """False when its bounds rule out a matching row."""
+        return _may_match(self.bounds, _ordered(where))
+
     def read(self, columns: Sequence[str] | None = None, where: Where | None = None) -> pa.Table:
         """The matching rows. Only row groups that hold one are read in full, and only one at a time."""
         with self.open() as file:

@@ -4,9 +4,11 @@ import pytest
 
 from plfcore.errors import UserError
 from plfcore.location import Location
+from plfcore.query import scanning
 from plfcore.query.concordance import concordance
 from plfcore.tables.counts import WORDS
 from plfcore.tables.mwe import COLLOCATIONS
+from plfcore.warehouse import sentences
 from plfcore.warehouse.runs import open_run
 from tests.support.conllu import write_conllu
 from tests.support.runs import build
@@ -65,6 +67,39 @@ def test_a_sample_is_seeded_even_and_paged(small):
     assert drawn(1) + drawn(1, page=2) == drawn(1, limit=6) == drawn(1, limit=None)[:6]
     counts = Counter(number for seed in range(60) for number in drawn(seed, limit=5))
     assert len(counts) == 10 and all(18 <= count <= 42 for count in counts.values())
+
+
+@pytest.fixture
+def in_stretches(tmp_path_factory, monkeypatch):
+    """Twelve files of five sentences, searched a file at a time and sampled three files a round."""
+    monkeypatch.setattr(scanning, "_STRETCH", 1)
+    monkeypatch.setattr(scanning, "_STRETCHES_A_ROUND", 3)
+    folder = tmp_path_factory.mktemp("stretches")
+    for file in range(12):
+        rare = ["Rijetke/rijedak/ADJ/2/amod ptice/ptica/NOUN/0/root"] * (file == 7)
+        write_conllu(
+            folder / f"{file}.conllu", *(f"broj//NOUN/0/root {file}.{n}//NUM/1/nummod" for n in range(5)), *rare
+        )
+    return build(folder / "wh", *folder.glob("*.conllu"), only=["words", "documents"]).snapshot
+
+
+def test_a_sample_of_a_large_corpus_stops_early_and_favours_no_line(in_stretches):
+    def drawn(seed, limit, page=1):
+        return [line["right"] for line in lines(in_stretches, "broj", limit=limit, page=page, seed=seed)]
+
+    everything = drawn(3, None)
+    assert len(set(everything)) == 60 and drawn(3, 10) + drawn(3, 10, page=2) == everything[:20]
+    samples = [drawn(seed, 10) for seed in range(60)]
+    assert all(len({number.split(".")[0] for number in sample}) in (2, 3) for sample in samples)
+    by_file = Counter(number.split(".")[0] for sample in samples for number in sample)
+    assert len(by_file) == 12 and all(20 <= count <= 80 for count in by_file.values())
+
+
+def test_only_the_blocks_whose_lexicon_has_the_words_are_unpacked(in_stretches, monkeypatch):
+    unpacked, unpack = [], sentences.unpack_block
+    monkeypatch.setattr(sentences, "unpack_block", lambda *row: unpacked.append(row) or unpack(*row))
+    (line,) = lines(in_stretches, "rijedak ptica")
+    assert (line["document"], line["match"], len(unpacked)) == ("7.conllu", "Rijetke ptice", 1)
 
 
 def test_a_word_has_as_many_lines_as_tokens(demo):
