@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 import unicodedata
 import zipfile
@@ -18,6 +19,8 @@ Line = tuple[int, list[str]]
 
 #: The start of a cell that a spreadsheet would compute, after any apostrophes that keep it text.
 FORMULA = re.compile(r"'*[=+\-@]")
+#: A first line by which a file tells Excel its separator.
+_SEPARATOR_HINT = re.compile(r'"?sep=."?\n', re.IGNORECASE)
 _SPACES = re.compile("[ \xa0\u2007\u2009\u202f]+")
 _INVISIBLE = re.compile("[\x00\u200b\ufeff]|\x1b\\[[0-9;]*m")
 
@@ -27,8 +30,8 @@ class Reading(NamedTuple):
 
     lines: list[Line]
     separator: str = ""
-    #: Every line has the separator equally often and no space after it, as when a spreadsheet saved the file.
-    regular: bool = False
+    #: From this line on, each has the separator equally often and no space after it, as a spreadsheet saves them.
+    regular_from: float = math.inf
 
 
 def suffix(where: Location) -> str:
@@ -47,21 +50,32 @@ def _tidy(lines: Iterable[Line]) -> list[Line]:
     return kept
 
 
-def text_readings(where: Location, spaces: bool, comments: bool) -> list[Reading]:
-    """The file as each separator would split it, likeliest first."""
+def readings_of(where: Location, spaces: bool = False, comments: bool = False) -> list[Reading]:
     if suffix(where) in ("xls", "ods", "numbers"):
         raise UserError(f"{where} is in a format that cannot be read. Save it as xlsx, or as UTF-8 CSV.")
+    return _xlsx_readings(where) if suffix(where) == "xlsx" else _text_readings(where, spaces, comments)
+
+
+def _text_readings(where: Location, spaces: bool, comments: bool) -> list[Reading]:
+    """The file as each separator would split it, likeliest first."""
     skipped = ("```", "# ") if comments else ("```",)
     lines = ["\n" if line.startswith(skipped) else line for line in io.StringIO(where.read_text(), newline=None)]
+    if lines and _SEPARATOR_HINT.fullmatch(lines[0]):
+        lines[0] = "\n"
     text = "".join(lines)
     separators = [mark for mark in "\t;," + " " * spaces if mark == "\t" or mark in text]
     readings = []
     for separator in separators:
         split = _split(lines, separator)
-        widths = {len(cells) for _, cells in split if any(map(str.strip, cells))}
-        regular = len(widths) == 1 and widths != {1} and f"{separator} " not in text
-        readings.append(Reading(_tidy(split), separator, regular))
+        readings.append(Reading(_tidy(split), separator, _regular_from(lines, split, separator)))
     return readings
+
+
+def _regular_from(lines: list[str], split: list[Line], separator: str) -> float:
+    widths = {number: len(cells) for number, cells in split if any(map(str.strip, cells))}
+    last = widths[max(widths)] if widths else 1
+    odd = (number for number, width in widths.items() if width != last or f"{separator} " in lines[number - 1])
+    return max(odd, default=0) + 1 if last > 1 else math.inf
 
 
 def _split(lines: list[str], separator: str) -> list[Line]:
@@ -86,7 +100,7 @@ def _split(lines: list[str], separator: str) -> list[Line]:
     return split
 
 
-def xlsx_readings(where: Location) -> list[Reading]:
+def _xlsx_readings(where: Location) -> list[Reading]:
     """Each worksheet of the workbook."""
     import openpyxl
 

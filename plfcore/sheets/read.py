@@ -7,7 +7,8 @@ from contextlib import suppress
 
 from plfcore.errors import UserError
 from plfcore.location import Location
-from plfcore.sheets.cells import Line, Path, Reading, suffix, text_readings, xlsx_readings
+from plfcore.sheets.cells import Line, Path, Reading, readings_of, suffix
+from plfcore.sheets.headerless import body_lines
 from plfcore.sheets.row import Row
 
 _TITLE_ROWS = 30
@@ -36,7 +37,7 @@ def read_sheet(
     where = Location(path)
     wanted = [*columns, *optional]
     names = {_plain(alias): name for name in wanted for alias in (name, *(aliases or {}).get(name, ()))}
-    readings = xlsx_readings(where) if suffix(where) == "xlsx" else text_readings(where, spaces, comments)
+    readings = readings_of(where, spaces, comments)
     if not any(reading.lines for reading in readings):
         if headerless:
             return []
@@ -50,7 +51,7 @@ def read_sheet(
         body = [line for line in lines[start + 1 :] if width == 1 or line[1] != repeated]
     elif headerless:
         places, width = {name: place for place, name in enumerate(wanted)}, None
-        body = _headerless_reading(where, readings, columns, len(wanted))
+        body = body_lines(where, readings, columns, len(wanted))
     else:
         raise _missing_header(where, readings, names, columns)
 
@@ -68,6 +69,15 @@ def read_sheet(
     if len(rows) > 2 and _sums_up(rows[-1], rows[:-1]):
         rows.pop()
     return rows
+
+
+def top_lines(path: Path) -> list[list[str]]:
+    """The cells of the lines where a header could be, in each way of reading the file, to tell layouts apart."""
+    return [cells for _, cells in _top(readings_of(Location(path)))]
+
+
+def _top(readings: list[Reading]) -> list[Line]:
+    return [line for reading in readings for line in reading.lines[:_TITLE_ROWS]]
 
 
 def _sums_up(last: Row, others: list[Row]) -> bool:
@@ -112,34 +122,9 @@ def _refuse_doubled_columns(where: Location, header: Line, names: dict[str, str]
 def _missing_header(
     where: Location, readings: list[Reading], names: dict[str, str], columns: Sequence[str]
 ) -> UserError:
-    top = [line for reading in readings for line in reading.lines[:_TITLE_ROWS]]
-    number, cells = max(top, key=lambda line: len(_places(line[1], names)))
+    number, cells = max(_top(readings), key=lambda line: len(_places(line[1], names)))
     missing = [name for name in columns if name not in _places(cells, names)]
     return UserError(
         f"{where} has no column named {' or '.join(missing)}: line {number} holds {', '.join(cells)[:120]!r}. "
         f"Give it a header row with the columns {', '.join(columns)}."
     )
-
-
-def _headerless_reading(where: Location, readings: list[Reading], columns: Sequence[str], most: int) -> list[Line]:
-    """The reading in which most lines have enough cells. Every line must then have them."""
-
-    def fit(reading: Reading) -> tuple[int, bool]:
-        enough = sum(len(cells) >= len(columns) for _, cells in reading.lines)
-        # Any reading gives one cell, so for a list the question is whether its commas are separators or text.
-        fills_columns = all(1 < len(cells) <= most for _, cells in reading.lines)
-        return enough, len(columns) == 1 and (reading.regular or fills_columns)
-
-    lines, separator, _ = max(readings, key=fit)
-    for number, cells in lines:
-        if len(cells) < len(columns):
-            raise UserError(
-                f"{where}, line {number}: {' '.join(cells)[:80]!r} does not have the {len(columns)} cells "
-                f"{', '.join(columns)}. Put a tab between them, or delete the line."
-            )
-        if separator == "," and len(cells) == most + 1 > 2 and all(map(str.isdecimal, cells[-2:])):
-            raise UserError(
-                f"{where}, line {number}: {','.join(cells[-2:])} could be one number or two. "
-                "Write numbers with a decimal point, or put tabs between the cells."
-            )
-    return lines

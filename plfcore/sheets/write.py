@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from plfcore.errors import UserError
 from plfcore.location import Location
@@ -24,7 +25,7 @@ def write_sheet(
     """
     where = Location(path)
     if suffix(where) == "xlsx":
-        data = _xlsx_bytes(columns, rows, note)
+        data = xlsx_bytes(columns, rows, note)
     else:
         text = io.StringIO()
         writer = csv.writer(text, delimiter="," if suffix(where) == "csv" else "\t", lineterminator="\n")
@@ -35,22 +36,24 @@ def write_sheet(
 
 
 def _as_text(cell: object) -> object:
+    return guarded(cell.replace("\r", " ").strip()) if isinstance(cell, str) else cell
+
+
+def guarded(text: str) -> str:
     """A leading apostrophe is how spreadsheets mark text that would otherwise be a formula."""
-    if not isinstance(cell, str):
-        return cell
-    text = cell.replace("\r", " ").strip()
-    return f"'{text}" if FORMULA.match(text) else text
+    return f"'{text.lstrip()}" if FORMULA.match(text.lstrip()) else text
 
 
-def _xlsx_bytes(columns: Sequence[str], rows: Iterable[Sequence[object]], note: str) -> bytes:
+def xlsx_bytes(columns: Sequence[str], rows: Iterable[Sequence[object]], note: str = "") -> bytes:
+    """A workbook whose header stays in view and has filters."""
     import openpyxl
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Font
     from openpyxl.utils import get_column_letter
 
-    body = list(rows)
+    body = list(islice(rows, XLSX_MAX_ROWS + 1))
     if len(body) > XLSX_MAX_ROWS:
-        raise UserError(f"A worksheet holds {XLSX_MAX_ROWS:,} rows, not {len(body):,}. Write TSV, or ask for fewer.")
+        raise UserError(f"A worksheet holds {XLSX_MAX_ROWS:,} rows, and there are more. Write TSV, or ask for fewer.")
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet("Rows")
     sheet.freeze_panes = "A2"

@@ -2,7 +2,7 @@ import openpyxl
 import pytest
 
 from plfcore.errors import UserError
-from plfcore.sheets import read_sheet, write_sheet
+from plfcore.sheets import read_sheet, top_lines, write_sheet
 
 CLEAN = [("zračna luka", 1.0), ("crna kava", 0.5)]
 
@@ -100,7 +100,7 @@ def test_a_doubtful_file_is_refused_with_its_line(saved, text, message):
 @pytest.mark.parametrize(
     ("text", "phrases"),
     [
-        ("crna ovca;\r\nkava;\r\n", ["crna ovca", "kava"]),
+        ("crna ovca;\r\n;\r\nkava;\r\n", ["crna ovca", "kava"]),
         ("crna ovca,idiom,\nkava,,\n", ["crna ovca", "kava"]),
         ("da, naravno\nne, hvala\n", ["da, naravno", "ne, hvala"]),
         ("crna ovca\t1,5\nkava\t2,5\n", ["crna ovca", "kava"]),
@@ -141,3 +141,57 @@ def test_what_is_written_reads_back_and_holds_no_formula(tmp_path, name):
         assert {cell.data_type for cell in openpyxl.load_workbook(tmp_path / name).active["A"]} == {"s"}
     else:
         assert not any(line[0] in "=+-@" for line in (tmp_path / name).read_text().splitlines())
+
+
+@pytest.mark.parametrize(
+    ("text", "entries"),
+    [
+        ("My expressions\n\ncrna ovca\nzračna luka\n", ["crna ovca", "zračna luka"]),
+        ('Izrazi, 2. dio\nExported: 2 May\n""\ncrna ovca\nzračna luka\n', ["crna ovca", "zračna luka"]),
+        ("Izrazi:\nCrna ovca\nZračna luka\n", ["Crna ovca", "Zračna luka"]),
+        ("My list\n\ncrna ovca,idiom\nkava,\n", ["crna ovca", "kava"]),
+        ("My list;\ncrna ovca;idiom\nkava;term\n", ["crna ovca", "kava"]),
+        ("sep=,\n# Exported: 2 May\ncrna ovca\nkava\n", ["crna ovca", "kava"]),
+        (";My list\n;\n;crna ovca\n;kava\n", ["crna ovca", "kava"]),
+        ("stop words\n\ni\nu\n", ["i", "u"]),
+    ],
+)
+def test_a_title_above_a_list_is_no_entry(saved, text, entries):
+    assert [row["phrase"] for row in read_sheet(saved(text), ["phrase"], headerless=True)] == entries
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Europska unija\ncrna ovca\nzračna luka\n",
+        "Europska unija\n\ncrna ovca\n\nzračna luka\n",
+        "Europska unija\n\ncrna ovca\n",
+        "crna ovca\n\nzračna luka\nmorski pas\n",
+        "Crna ovca\n\nZračna luka\nMorski pas\nMedeni mjesec\n\nHitna služba\n",
+        "I\n\nme\nmy\n",
+        ":\ni\nu\n",
+    ],
+)
+def test_a_first_entry_is_no_title(saved, text):
+    assert [row["w"] for row in read_sheet(saved(text), ["w"], headerless=True)] == list(filter(None, text.split("\n")))
+
+
+def test_a_line_that_could_be_a_title_or_an_entry_is_refused(saved):
+    with pytest.raises(UserError, match="line 1: 'Crna Gora' could be a title or an entry"):
+        read_sheet(saved("Crna Gora\n\nNovi Sad\nSlavonski Brod\n"), ["w"], headerless=True)
+
+
+@pytest.mark.parametrize("title", ["My pairs\n", "my pairs\t\n\t\n", "Pairs, part 2\nMade on:\t2 May\n\n"])
+def test_a_title_above_pairs_needs_no_header(saved, title):
+    rows = read_sheet(saved(f"{title}crn pas\tbijel vuk\nkava\tčaj\n"), ["a", "b"], headerless=True)
+    assert [row.cells for row in rows] == [["crn pas", "bijel vuk"], ["kava", "čaj"]]
+
+
+@pytest.mark.parametrize("first", ["crn pas bijel vuk 1", "Zagreb\tSplit"])
+def test_a_first_row_that_lacks_a_cell_is_no_title(saved, first):
+    with pytest.raises(UserError, match=r"line 1: .* does not have the 3 cells"):
+        read_sheet(saved(f"{first}\nkava\tčaj\t2\nsok\tvoda\t3\n"), ["a", "b", "score"], headerless=True)
+
+
+def test_the_top_lines_show_a_header_under_any_separator(saved):
+    assert ["verb", "landmark"] in top_lines(saved("Ratings\n\nverb;landmark\nrun;move\n"))
