@@ -2,7 +2,6 @@
 
 import io
 import logging
-import os
 import sys
 
 import typer
@@ -10,6 +9,7 @@ import typer
 from plfcore.errors import UserError
 from plfjobs.cli import annotate, composition, demo, evaluate, explore, mwe, mwe_tag, run
 from plfjobs.cli.options import group
+from plfjobs.cli.output import end_for_a_closed_pipe
 from plfjobs.cli.startup import skip_pandas
 
 app = group("Word vectors, phrase composition and multiword expressions from parsed corpora.")
@@ -36,5 +36,5 @@ def main() -> None:
     except UserError as error:
         typer.echo(f"plf: {error}", err=True)
         sys.exit(error.exit_code)
-    except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:
+        end_for_a_closed_pipe()

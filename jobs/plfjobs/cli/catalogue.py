@@ -22,7 +22,7 @@ def status(
 ) -> None:
     """Show the corpus, the kept runs and the tables, and which tables are stale.
 
-    As TSV or JSON it prints the tables alone.
+    In any other --format than table, it prints the tables alone.
 
     \b
     Examples:

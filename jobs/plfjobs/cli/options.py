@@ -1,15 +1,25 @@
 """Options that several commands share."""
 
+import sys
 from enum import StrEnum
 from typing import Annotated
 
 import typer
+
+from plfcore.errors import UserError
 
 
 class Format(StrEnum):
     TABLE = "table"
     TSV = "tsv"
     JSON = "json"
+    XLSX = "xlsx"
+
+
+def _printable(format: Format) -> Format:
+    if format is Format.XLSX and sys.stdout.isatty():
+        raise UserError("A terminal cannot show a workbook. Send it to a file: --format xlsx > rows.xlsx")
+    return format
 
 
 DEFAULT_WAREHOUSE = "warehouse"
@@ -18,7 +28,12 @@ WarehouseOption = Annotated[
     str, typer.Option("--warehouse", "-w", metavar="PATH_OR_URL", envvar="PLF_WAREHOUSE", help="The warehouse.")
 ]
 RunOption = Annotated[int | None, typer.Option("--run", help="Read this earlier run instead of the newest.")]
-FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print rows.")]
+FormatOption = Annotated[
+    Format,
+    typer.Option(
+        "--format", case_sensitive=False, callback=_printable, help="How to print rows. Send xlsx to a file with >."
+    ),
+]
 
 
 def group(help: str | None = None) -> typer.Typer:

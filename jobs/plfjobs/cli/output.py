@@ -1,4 +1,4 @@
-"""Printing rows: aligned for people, and as TSV or JSON for programs."""
+"""Printing rows: aligned for people, as TSV or JSON for programs, and as a workbook for spreadsheets."""
 
 import json
 import math
@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from decimal import Decimal
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from plfjobs.cli.options import Format
 
@@ -22,6 +22,8 @@ Row = Mapping[str, Any]
 #: Characters that would end a cell or a line, or that a terminal would obey.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _NARROWEST = 20
+#: A spreadsheet keeps 15 digits of a number, so a longer one, such as an id, is written as text.
+_SPREADSHEET_DIGITS = 10**15
 
 
 def print_rows(columns: Sequence[str], rows: Iterable[Row], format: Format) -> None:
@@ -48,19 +50,27 @@ def print_pages(columns: Sequence[str], pages: Iterable[Sequence[Row]], format: 
     # A mistake that shows only when the first page is computed must come before the header does.
     waiting = iter(pages)
     first = next((page for page in waiting if page), [])
-    render = {Format.TABLE: _table, Format.TSV: _tsv, Format.JSON: _json}[format]
-    for text in render(columns, chain([first], waiting)):
-        write(text)
+    render = {Format.TABLE: _table, Format.TSV: _tsv, Format.JSON: _json, Format.XLSX: _xlsx}[format]
+    for piece in render(columns, chain([first], waiting)):
+        write(piece)
 
 
-def write(text: str) -> None:
+def write(piece: str | bytes) -> None:
     """Print at once. When the reader, such as `head`, has all that it wants, the command ends in success."""
     try:
-        sys.stdout.write(text)
+        if isinstance(piece, str):
+            sys.stdout.write(piece)
+        else:
+            sys.stdout.buffer.write(piece)
         sys.stdout.flush()
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(0)
+        end_for_a_closed_pipe()
+
+
+def end_for_a_closed_pipe() -> NoReturn:
+    """Python flushes standard output as it exits, which must not fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(0)
 
 
 def print_sections(columns: Sequence[str], sections: Sequence[tuple[str, Sequence[Row]]]) -> None:
@@ -90,14 +100,28 @@ def _json_value(value: Any) -> Any:
 
 
 def _tsv(columns: Sequence[str], pages: Iterator[Sequence[Row]]) -> Iterator[str]:
+    from plfcore.sheets.write import guarded
+
     def cell(value: Any) -> str:
+        text = guarded(printable(value)) if isinstance(value, str) else printable(value)
         # Quotes are text anywhere but at a cell's start, where a CSV reader would take one for an opening quote.
-        text = printable(value)
         return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
 
     yield "\t".join(map(cell, columns)) + "\n"
     for page in pages:
         yield "".join("\t".join(cell(row[name]) for name in columns) + "\n" for row in page)
+
+
+def _xlsx(columns: Sequence[str], pages: Iterator[Sequence[Row]]) -> Iterator[bytes]:
+    from plfcore.sheets.write import xlsx_bytes
+
+    def cell(value: Any) -> Any:
+        value = _json_value(value)
+        if isinstance(value, int) and abs(value) >= _SPREADSHEET_DIGITS:
+            return str(value)
+        return value if value is None or isinstance(value, int | float) else printable(value)
+
+    yield xlsx_bytes(columns, ([cell(row[name]) for name in columns] for page in pages for row in page))
 
 
 def _table(columns: Sequence[str], pages: Iterator[Sequence[Row]]) -> Iterator[str]:

@@ -82,7 +82,7 @@ def run(
     report(result)
     if format is Format.TABLE:
         print(*closing_summary(result), sep="\n")
-    elif format is Format.TSV:
+    elif format is not Format.JSON:
         print_rows(["table", "stage", "built", "version", "rows"], table_rows(result), format)
 
 

@@ -3,10 +3,13 @@ import io
 import json
 import sys
 
+import openpyxl
 import pyarrow as pa
 import pytest
 
 from plfcore.errors import UserError
+from plfcore.sheets import read_sheet
+from plfjobs.cli import app
 from plfjobs.cli.options import Format
 from plfjobs.cli.output import print_pages, print_rows, print_table
 
@@ -54,3 +57,26 @@ def test_a_page_is_printed_before_the_next_is_computed(capsys):
 
     with pytest.raises(UserError, match="the end"):
         print_pages(["x"], pages(), Format.TSV)
+
+
+def test_tsv_holds_no_formula_and_reads_back(capsys, tmp_path):
+    rows = [{"=text": text, "x": -0.5} for text in ("=1+1", " @a", "-ski", "a=b")]
+    print_rows(["=text", "x"], rows, Format.TSV)
+    printed = capsys.readouterr().out
+    assert printed == "'=text\tx\n'=1+1\t-0.5\n'@a\t-0.5\n'-ski\t-0.5\na=b\t-0.5\n"
+    (tmp_path / "rows.tsv").write_text(printed)
+    assert [row["=text"] for row in read_sheet(tmp_path / "rows.tsv", ["=text"])] == ["=1+1", "@a", "-ski", "a=b"]
+
+
+def test_a_workbook_keeps_text_numbers_and_ids(capsysbinary):
+    row = {"text": "=čaj", "x": -0.5, "id": 2**62 + 1, "flag": True, "nan": float("nan"), "list": ["a"]}
+    print_pages(list(row), [[row], [row]], Format.XLSX)
+    sheet = openpyxl.load_workbook(io.BytesIO(capsysbinary.readouterr().out)).active
+    assert list(sheet.values) == [tuple(row), *[("=čaj", -0.5, str(2**62 + 1), True, None, '["a"]')] * 2]
+    assert sheet["A2"].data_type == "s"
+
+
+def test_a_workbook_is_not_printed_on_a_terminal(monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    with pytest.raises(UserError, match="Send it to a file"):
+        app(["tables", "--format", "xlsx"], standalone_mode=False)
