@@ -4,6 +4,7 @@ import random
 import tomllib
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
+from typing import Any
 
 from plfcore.demo import morphology
 from plfcore.demo.morphology import Token
@@ -14,10 +15,15 @@ _MODALS = ("morati:mora", "željeti:želi", "moći:može")
 _ADVERBS = ("danas", "često", "rijetko", "opet", "uvijek", "sada")
 
 
+def planted_words() -> dict[str, Any]:
+    """The word classes, the verbs' frames and the expressions."""
+    return tomllib.loads((files("plfcore.demo") / "data" / "croatian.toml").read_text("utf-8"))
+
+
 class _Writer:
     def __init__(self, seed: int) -> None:
         self._random = random.Random(seed)
-        self._words = tomllib.loads((files("plfcore.demo") / "data" / "croatian.toml").read_text("utf-8"))
+        self._words = planted_words()
 
     def _chance(self, share: float) -> bool:
         return self._random.random() < share

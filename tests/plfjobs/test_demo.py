@@ -43,8 +43,9 @@ def test_the_demo_builds_every_table_and_its_suggestions_work(tmp_path):
     assert set(snapshot.versions) == TABLES.keys() - {"runs", "evaluations"}
     assert tables_with_nan(snapshot) == []
     suggestions = [line.removeprefix("  plf ") for line in output.splitlines() if line.startswith("  plf ")]
-    assert len(suggestions) == 4
+    assert len(suggestions) == 5
     assert all(plf(suggestion) for suggestion in suggestions)
+    assert "synthetic-pairs.tsv" in (tmp_path / "demo" / "report.html").read_text()
     assert "Nothing has changed" in plf("demo")
 
 

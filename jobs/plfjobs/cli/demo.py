@@ -1,5 +1,6 @@
 """`plf demo`."""
 
+import posixpath
 import shlex
 from typing import Annotated
 
@@ -11,7 +12,7 @@ app = group()
 
 _TRY = (
     "mwe list",
-    "neighbours 'crn ovca'",
+    "neighbours kava",
     "similarity 'pas loviti mačka' 'vuk goniti lisica'",
     "sketch ruka",
 )
@@ -26,11 +27,12 @@ def demo(
     Example: plf demo
     """
     from plfcore.location import Location
-    from plfjobs.pipeline.demo import run_demo
+    from plfjobs.pipeline.demo import TEST_SET, run_demo
     from plfjobs.pipeline.summary import what_was_done
 
     result, report = run_demo(Location(folder))
     print(*what_was_done(result), sep="\n")
     print("The corpus is synthetic: generated sentences with planted word classes and idioms. Try:")
-    print(*(f"  plf {command} -w {shlex.quote(folder)}" for command in _TRY), sep="\n")
+    evaluate = f"evaluate phrase-similarity {shlex.quote(posixpath.join(folder, TEST_SET))} --model add,plf"
+    print(*(f"  plf {command} -w {shlex.quote(folder)}" for command in (*_TRY, evaluate)), sep="\n")
     print(f"\nOpen the report: {report}")

@@ -1,16 +1,21 @@
-"""A run on the synthetic corpus. The corpus and the report are kept inside the demo's warehouse."""
+"""A run on the synthetic corpus. The corpus, its test set and the report are kept inside the demo's warehouse."""
 
 from plfcore.demo.corpus import synthetic_conllu
+from plfcore.demo.phrase_pairs import COLUMNS, synthetic_pairs
 from plfcore.errors import UserError
 from plfcore.location import Location
+from plfcore.sheets import write_sheet
 from plfcore.warehouse.marker import is_marked, mark, require_writable
 from plfjobs.pipeline.job import run_job
-from plfjobs.pipeline.run import Result
+from plfjobs.pipeline.run import Result, Starter, start_spark
 from plfjobs.pipeline.stage import Request
 
+TEST_SET = "synthetic-pairs.tsv"
 
-def run_demo(warehouse: Location) -> tuple[Result, Location]:
+
+def run_demo(warehouse: Location, start: Starter = start_spark) -> tuple[Result, Location]:
     """The run, and where its report is."""
+    from plfcore.evaluation.evaluator import Evaluator
     from plfcore.report.page import write_report
 
     corpus, report, text = warehouse / "synthetic.conllu", warehouse / "report.html", synthetic_conllu().encode()
@@ -20,6 +25,9 @@ def run_demo(warehouse: Location) -> tuple[Result, Location]:
     mark(warehouse)
     if not corpus.exists() or corpus.read_bytes() != text:
         corpus.write_bytes(text)
-    result = run_job(Request(warehouse, [str(corpus)]), pairs=["corpus.profile=hr"])
+    result = run_job(Request(warehouse, [str(corpus)]), pairs=["corpus.profile=hr"], start=start)
+    if result.published or not (warehouse / TEST_SET).exists():
+        write_sheet(warehouse / TEST_SET, COLUMNS, synthetic_pairs())
+        Evaluator(result.snapshot).evaluate("phrase-similarity", warehouse / TEST_SET)
     write_report(result.snapshot, report)
     return result, report
