@@ -15,8 +15,8 @@ from plfcore.warehouse.runs import lineage, open_run, published_runs
 from plfcore.warehouse.snapshot import Snapshot
 
 CHANGES = ("new", "rising", "falling", "gone")
-#: The log-likelihood ratio that chance exceeds one time in twenty.
-_SIGNIFICANT = 3.84
+#: The share of the rising and falling entries that chance alone may account for.
+_FALSE_DISCOVERIES = 0.05
 
 
 def two_runs(warehouse: Location, before: int | None, after: int | None) -> tuple[Snapshot, Snapshot]:
@@ -51,9 +51,8 @@ def changes(
         keyness = log_likelihood(first, before.tokens, np.maximum(second - first, 0), after.tokens - before.tokens)
     else:
         keyness = log_likelihood(first, before.tokens, second, after.tokens)
-    kind = np.select(
-        [~was, ~now, keyness >= _SIGNIFICANT, keyness <= -_SIGNIFICANT], ["new", "gone", *CHANGES[1:3]], ""
-    )
+    least = least_keyness(keyness[was & now])
+    kind = np.select([~was, ~now, keyness >= least, keyness <= -least], ["new", "gone", "rising", "falling"], "")
     evidence = np.where(np.isin(kind, ["new", "rising"]), keyness, -keyness)
     order = np.lexsort((ids.to_numpy(), -second, -evidence))
     shown = order[np.isin(kind[order], list(kinds))][:limit]
@@ -84,6 +83,15 @@ def log_likelihood(first: np.ndarray, first_size: int, second: np.ndarray, secon
         for seen, size in ((first, first_size), (second, second_size))
     ]
     return 2 * (terms[0] + terms[1]) * np.sign(second - rate * second_size)
+
+
+def least_keyness(keyness: np.ndarray) -> float:
+    """The size from which these ratios count, by Benjamini and Hochberg's rule; infinite when none does."""
+    from scipy.special import chdtrc
+
+    sizes = np.sort(np.abs(keyness))[::-1]
+    passing = sizes[chdtrc(1, sizes) * len(sizes) <= _FALSE_DISCOVERIES * np.arange(1, len(sizes) + 1)]
+    return passing.min(initial=np.inf)
 
 
 def _values(column: pa.ChunkedArray, missing: int | bool) -> np.ndarray:

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from scipy.stats import power_divergence
+from scipy.stats import chi2, false_discovery_control, power_divergence
 
 from plfcore.errors import UserError
 from plfcore.location import Location
-from plfcore.query.changes import CHANGES, changes, log_likelihood, two_runs
+from plfcore.query.changes import CHANGES, changes, least_keyness, log_likelihood, two_runs
 from tests.support.conllu import write_conllu
 from tests.support.runs import build
 
@@ -49,3 +49,13 @@ def test_the_first_run_has_none_before_it(warehouse):
 def test_log_likelihood_is_scipys():
     expected = power_divergence([10, 5], [3, 12], lambda_="log-likelihood").statistic
     assert log_likelihood(np.array([10, 0]), 100, np.array([5, 0]), 400) == pytest.approx([-expected, 0])
+
+
+def test_chance_alone_makes_no_entry_rise():
+    first, second = np.random.default_rng(0).poisson(50, (2, 5000))
+    keyness = log_likelihood(first, 10**6, second, 10**6)
+    assert (abs(keyness) >= 3.84).sum() > 200 and least_keyness(keyness) == np.inf == least_keyness(keyness[:0])
+    second[:100] *= 2
+    keyness = log_likelihood(first, 10**6, second, 10**6)
+    found = abs(keyness) >= least_keyness(keyness)
+    assert found[:100].sum() > 60 and (found == (false_discovery_control(chi2.sf(abs(keyness), 1)) <= 0.05)).all()
