@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from plfcore.composition import composer, neighbours
+from plfcore.errors import UserError
 from plfcore.export import vectors as vector_export
 from plfcore.export.lexicon import export_lexicon
 from plfcore.location import Location
@@ -79,7 +80,7 @@ class Warehouse:
         by_freq: bool = False,
     ) -> pd.DataFrame:
         """A word's best collocates in each relation, or how two words' differ."""
-        selection = sketch.Selection(relation, limit, min_freq, by_freq)
+        selection = sketch.Selection(relation, _limit(limit), min_freq, by_freq)
         snapshot = self._with(sketch.NEEDS)
         if other is None:
             return _frame(sketch.sketch(snapshot, word, selection))
@@ -97,7 +98,7 @@ class Warehouse:
     ) -> pd.DataFrame:
         """A page of the sentences that hold a word or a phrase, in the corpus's order or sampled."""
         snapshot = self._with(concordance.needs(relation))
-        pages = concordance.concordance(snapshot, phrase, relation, limit, page, seed if sample else None)
+        pages = concordance.concordance(snapshot, phrase, relation, _limit(limit), page, seed if sample else None)
         return _frame(pa.Table.from_pylist([line for lines in pages for line in lines], concordance.SCHEMA))
 
     def vectors(self, phrases: str | Iterable[str], model: str = "default") -> np.ndarray:
@@ -124,15 +125,21 @@ class Warehouse:
         return self.composer.similarity([a] * len(second) if isinstance(a, str) else list(a), second, model)
 
     def neighbours(
-        self, phrase: str, model: str = "default", *, limit: int = 10, among: neighbours.Among = "all"
+        self,
+        phrase: str,
+        model: str = "default",
+        *,
+        limit: int | None = 10,
+        among: neighbours.Among = "all",
+        min_freq: int | None = None,
     ) -> pd.DataFrame:
         """The nearest words and observed phrases. `among` is all, words or phrases."""
-        found = neighbours.neighbours(self.composer, phrase, model, limit, among)
+        found = neighbours.neighbours(self.composer, phrase, model, _limit(limit), among, min_freq)
         return pd.DataFrame(found, columns=neighbours.Neighbour._fields)
 
     def plausibility(self, phrases: str | Iterable[str]) -> pd.DataFrame:
         """How sensible each phrase is, from 0 to 1, with its weakest link. Below 0.5 it is deviant."""
-        judgements = self._judge.judge([phrases] if isinstance(phrases, str) else list(phrases))
+        judgements = self._judge.judge(_listed(phrases))
         return pd.DataFrame([judgement.row() for judgement in judgements], columns=list(JUDGEMENT_COLUMNS))
 
     def evaluate(
@@ -143,12 +150,14 @@ class Warehouse:
 
         wordnet = {name: options.pop(name, None) for name in ("wordnet", "wordnet_lemmas")}
         evaluator = Evaluator(self._with(composer.NEEDS), **wordnet)
-        names = [models] if isinstance(models, str) else models
-        return pd.DataFrame(evaluator.evaluate(task, file, names, save=save, **options).results)
+        evaluation = evaluator.evaluate(task, file, _listed(models), save=save, **options)
+        frame = pd.DataFrame(evaluation.results)
+        frame.attrs["notes"] = list(evaluation.notes)
+        return frame
 
     def expressions(self, word: str | None = None, *, limit: int | None = 50, **filters: Any) -> pd.DataFrame:
         """The lexicon, best first. `filters` are pattern, min_freq, max_freq, min_score, max_score and unjudged."""
-        return _frame(self.lexicon.list(word, limit=limit, **filters))
+        return _frame(self.lexicon.list(word, limit=_limit(limit), **filters))
 
     def explain(self, phrase: str) -> pd.DataFrame:
         """Each feature's value for one candidate, and its weight in the score, in log odds."""
@@ -164,7 +173,7 @@ class Warehouse:
     ) -> pd.DataFrame:
         """The expressions that are new, rising, falling or gone since an earlier run."""
         runs = changes.two_runs(self._snapshot.warehouse, before, self.lexicon.snapshot.run)
-        return _frame(changes.changes(*runs, kinds, candidates, limit))
+        return _frame(changes.changes(*runs, _listed(kinds), candidates, _limit(limit)))
 
     def export_vectors(
         self, out: Path, *, binary: bool | None = None, tags: bool = False, phrases: bool = False
@@ -200,6 +209,17 @@ class Warehouse:
         """This run, unless it lacks a table; then the one that a command would use."""
         complete = all(table in self._snapshot for table in needs)
         return self._snapshot if complete else open_run(self._snapshot.warehouse, needs, self._asked)
+
+
+def _listed(values: str | Iterable[str]) -> list[str]:
+    return [values] if isinstance(values, str) else list(values)
+
+
+def _limit(limit: int | None) -> int | None:
+    """None for all rows, which 0 also means, as in the commands."""
+    if limit is not None and limit < 0:
+        raise UserError(f"A limit cannot be {limit}. Give a number of rows, or None for all.")
+    return limit or None
 
 
 def _frame(rows: pa.Table) -> pd.DataFrame:

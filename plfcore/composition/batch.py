@@ -25,10 +25,10 @@ class _Plan:
         self.depths: list[int] = []
 
     def _value(self, key: int | _Step) -> int:
-        if key not in self.values:
-            self.values[key] = len(self.depths)
-            self.depths.append(1 + max(self.depths[i] for i in key.inputs) if isinstance(key, _Step) else 0)
-        return self.values[key]
+        value = self.values.setdefault(key, len(self.depths))
+        if value == len(self.depths):
+            self.depths.append(1 + max(map(self.depths.__getitem__, key.inputs)) if isinstance(key, _Step) else 0)
+        return value
 
     def _joined(self, parts: Sequence[int | None]) -> int | None:
         """Neighbours are joined pairwise, so that a long list takes few rounds."""
@@ -39,6 +39,8 @@ class _Plan:
         return present[0] if present else None
 
     def _head(self, tree: Tree) -> int | None:
+        if len(tree.words) == 1:
+            return None if (row := tree.words[0].row) is None else self._value(row)
         return self._joined([self._value(word.row) for word in tree.words if word.row is not None])
 
     def add(self, tree: Tree) -> int | None:
@@ -63,7 +65,7 @@ class _Plan:
                 inputs += [finished, noun]
         if value is not None and relations:
             value = self._value(_Step(tuple(relations), _known(tree), (value, *inputs)))
-        return self._joined([value, *loose])
+        return self._joined([value, *loose]) if loose else value
 
 
 def _known(tree: Tree) -> tuple[str, ...]:

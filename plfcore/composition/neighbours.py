@@ -1,10 +1,11 @@
 """The words and observed phrases nearest to a phrase."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from plfcore.composition.composer import Composer
 from plfcore.composition.models import Model
@@ -33,14 +34,16 @@ def neighbours(
     composer: Composer,
     phrase: str | Parsed,
     model: str | Model = "default",
-    limit: int = 10,
+    limit: int | None = 10,
     among: Among = "all",
     min_freq: int | None = None,
 ) -> list[Neighbour]:
-    """Nearest first, but for the word itself and the phrases that hold all the words asked for.
+    """Nearest first, but for the words asked for and the phrases that hold them all.
 
     Without `min_freq`, words and phrases too rare to trust are left out too.
     """
+    if among not in get_args(Among):
+        raise UserError(f"Neighbours cannot be among {among!r}. Choose from {', '.join(get_args(Among))}.")
     parsed, space = composer.require(phrase), composer.space
     (vector,) = composer.compose([parsed], model)
     if not has_vector(vector):
@@ -49,8 +52,7 @@ def neighbours(
     found: list[Neighbour] = []
     if among != "phrases":
         allowed = space.freq >= (min_freq or min(common, _WORD_FLOOR))
-        if len(parsed.words) == 1:
-            allowed[parsed.words[0].row] = False
+        allowed[[word.row for word in parsed.words if word.row is not None]] = False
         for row, cosine in _best(space.vectors @ vector, allowed, limit):
             found.append(Neighbour(space.lemmas[row], space.pos[row], int(space.freq[row]), cosine))
     if among != "words" and composer.sources.has_corpus:
@@ -60,16 +62,18 @@ def neighbours(
     return sorted(found, key=lambda neighbour: (-neighbour.similarity, neighbour))[:limit]
 
 
-def _phrases(rows: pa.RecordBatch, asked: Parsed, vector: np.ndarray, limit: int, min_freq: int) -> Iterator[Neighbour]:
-    relations, functors, arguments = (rows[name].to_pylist() for name in Phrase._fields)
-    freq, lemmas = numbers(rows["freq"]), {word.lemma for word in asked.words}
-    other = np.array([not lemmas.issubset(words) for words in zip(functors, arguments, strict=True)])
-    for row, cosine in _best(column_vectors(rows["vector"]) @ vector, other & (freq >= min_freq), limit):
-        phrase = Phrase(relations[row], functors[row], arguments[row])
+def _phrases(
+    rows: pa.RecordBatch, asked: Parsed, vector: np.ndarray, limit: int | None, min_freq: int
+) -> Iterator[Neighbour]:
+    freq, holds_all = numbers(rows["freq"]), np.ones(len(rows), bool)
+    for lemma in {word.lemma for word in asked.words}:
+        holds_all &= np.asarray(pc.or_(pc.equal(rows["functor"], lemma), pc.equal(rows["argument"], lemma)))
+    for row, cosine in _best(column_vectors(rows["vector"]) @ vector, ~holds_all & (freq >= min_freq), limit):
+        phrase = Phrase(*(rows[name][row].as_py() for name in Phrase._fields))
         yield Neighbour(str(phrase), phrase.relation, int(freq[row]), cosine)
 
 
-def _best(cosines: np.ndarray, allowed: np.ndarray, limit: int) -> list[tuple[int, float]]:
+def _best(cosines: np.ndarray, allowed: np.ndarray, limit: int | None) -> list[tuple[int, float]]:
     rows = np.flatnonzero(allowed)
     rows = rows[np.argsort(-cosines[rows], kind="stable")[:limit]]
     return [(row, min(round(float(cosines[row]), 6), 1.0)) for row in rows.tolist()]

@@ -1,8 +1,8 @@
 """Trees of whole sentences, from their arcs or, failing that, from the corpus's own forms."""
 
-import re
+import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from plfcore.composition.trees import MAX_WORDS, Parsed, Tree, Word
 from plfcore.composition.typed import flat_tree, nearest_word
@@ -17,7 +17,6 @@ from plfcore.warehouse.words import readings
 
 _RELATION_OF_CODE = {code: relation for relation in PHRASE_RELATIONS for code in relation_codes(relation.label)}
 _CONJ = relation_codes("conj")
-_TOKEN = re.compile(r"\w+|[^\w\s]")
 #: Tags that can stand inside a subject, a verb and an object without breaking them apart.
 _TRANSPARENT = ("ADV", "AUX", "DET", "NUM", "PART")
 
@@ -94,9 +93,15 @@ class _Arcs:
         return shared and not own & {"AN", "NN", "SV"}
 
 
+def _tokens(text: str) -> list[str]:
+    """Words, and other signs one by one. To a regular expression, the vowel signs of Hindi or Thai would end a word."""
+    runs = groupby(text, lambda character: character.isalnum() or unicodedata.category(character)[0] == "M")
+    return [token for is_word, run in runs for token in (["".join(run)] if is_word else run) if not token.isspace()]
+
+
 def unparsed_sentences(texts: Sequence[str], space: Space, snapshot: Snapshot | None) -> list[Parsed]:
     """Each form takes its likeliest reading in the corpus, and adjacent words are read as a typed phrase is."""
-    sentences = [_TOKEN.findall(canonical(text)) for text in texts]
+    sentences = [_tokens(canonical(text)) for text in texts]
     forms = sorted({form for sentence in sentences for form in sentence})
     if snapshot:
         best = {form: found[0][:2] for form, found in zip(forms, readings(snapshot, forms), strict=True) if found}
@@ -106,7 +111,7 @@ def unparsed_sentences(texts: Sequence[str], space: Space, snapshot: Snapshot | 
     for text, sentence in zip(texts, sentences, strict=True):
         runs: list[list[Word]] = [[]]
         for form in sentence:
-            lemma, pos = best.get(form, (form, ANY_POS if form.isalpha() else "PUNCT"))
+            lemma, pos = best.get(form, (form, ANY_POS if form[0].isalpha() else "PUNCT"))
             if pos in CONTENT_POS:
                 runs[-1].append(nearest_word(lemma, pos, space))
             elif pos == ANY_POS:

@@ -8,6 +8,10 @@ from plfcore.space.phrases import Phrase
 
 #: The most words in a typed phrase, and the greatest depth of a sentence's tree.
 MAX_WORDS = 200
+#: A role is a letter that gives a word's place in a phrase.
+POS_OF_ROLE = {pos[0]: pos for pos in ("ADJ", "NOUN", "VERB")}
+#: The roles of an adjective-noun-verb-adjective-noun phrase.
+ANVAN = "ANVAN"
 
 
 class Word(NamedTuple):
@@ -16,8 +20,7 @@ class Word(NamedTuple):
     row: int | None  #: in the space; None when it has no vector
 
 
-@dataclass(frozen=True)
-class Tree:
+class Tree(NamedTuple):
     #: The head: several words when functors are coordinated, and none for a function word.
     words: tuple[Word, ...]
     #: A noun's adjectives (AN) and modifying nouns (NN), nearest first.
@@ -48,3 +51,5 @@ class Parsed:
     unknown: tuple[str, ...]  #: those that have no vector, as typed
     #: True of a sentence. A phrase with an unknown word has no vector.
     skips_unknown: bool = False
+    #: The typed words that were read as another lemma, each with that lemma.
+    respelt: tuple[tuple[str, str], ...] = ()

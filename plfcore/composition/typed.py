@@ -2,16 +2,16 @@
 
 import math
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 
-from plfcore.composition.trees import MAX_WORDS, Parsed, Tree, Word
+from plfcore.composition.respelling import Token
+from plfcore.composition.trees import MAX_WORDS, POS_OF_ROLE, Parsed, Tree, Word
 from plfcore.corpus.tags import CONTENT_POS
 from plfcore.errors import UserError
 from plfcore.space.function_words import FUNCTION_POS
 from plfcore.space.words import ANY_POS, Space
 from plfcore.warehouse.words import split_tag
 
-_POS_OF_ROLE = {pos[0]: pos for pos in CONTENT_POS}
 _CLAUSE = re.compile(r"(A*N+)?(V)(A*N+)?|A*N+|A")
 
 #: The pattern as an automaton: the state that each tag leads to. States 6 and 7 are two noun phrases with no verb.
@@ -31,34 +31,40 @@ _ENDINGS = {2: 0.0, 3: 0.0, 5: 0.0, 7: -math.log(50)}
 _UNTAGGED = {"NOUN": 0.0, "VERB": -0.1, "ADJ": -0.2}
 
 
-def parse_typed(text: str, space: Space, function_words: Container[str], roles: str | None = None) -> Parsed:
-    tokens = [split_tag(token) for token in text.split()]
-    if len(tokens) > MAX_WORDS:
-        raise UserError(f"A phrase can have {MAX_WORDS} words, and {text[:40]!r}... has {len(tokens):,}.")
-    if roles is not None:
-        words = _with_roles(tokens, roles, space)
-    else:
-        content = [
-            (lemma, tag) for lemma, tag in tokens if not (tag in FUNCTION_POS if tag else lemma in function_words)
+def parse_typed(
+    text: str,
+    space: Space,
+    function_words: Container[str],
+    roles: str | None = None,
+    respelt: Callable[[Token, str | None], Token] = lambda token, role: token,
+) -> Parsed:
+    """`respelt` gives the word that is meant by a typed one in the place of a part of speech."""
+    typed = [split_tag(token) for token in text.split()]
+    if len(typed) > MAX_WORDS:
+        raise UserError(f"A phrase can have {MAX_WORDS} words, and {text[:40]!r}... has {len(typed):,}.")
+
+    def is_content(token: Token) -> bool:
+        return token[1] not in FUNCTION_POS if token[1] else token[0] not in function_words
+
+    if roles is None:
+        read = [(token, respelt(token, None)) for token in typed if is_content(token)]
+        read = [pair for pair in read if pair[1][1] not in FUNCTION_POS] or [(token, token) for token in typed]
+        tags = _tags([_readings(*token, space) for _, token in read])
+        words = [
+            Word(lemma, pos, space.row(lemma, tag or pos)) for (_, (lemma, tag)), pos in zip(read, tags, strict=True)
         ]
-        tokens = content or tokens
-        tags = _tags([_readings(lemma, tag, space) for lemma, tag in tokens])
-        words = [Word(lemma, pos, space.row(lemma, tag or pos)) for (lemma, tag), pos in zip(tokens, tags, strict=True)]
-    unknown = [
-        f"{lemma}/{tag}" if tag else lemma for (lemma, tag), word in zip(tokens, words, strict=True) if word.row is None
-    ]
-    return Parsed(text, flat_tree([words]), tuple(words), tuple(unknown))
-
-
-def _with_roles(tokens: Sequence[tuple[str, str | None]], roles: str, space: Space) -> list[Word]:
-    if len(roles) != len(tokens) or not set(roles) <= _POS_OF_ROLE.keys():
-        phrase = " ".join(lemma for lemma, _ in tokens)
-        raise UserError(f"{phrase!r} does not fit the roles {roles!r}, which are A, N or V for each word.")
-    words = []
-    for (lemma, tag), role in zip(tokens, roles, strict=True):
-        pos = _POS_OF_ROLE[role]
-        words.append(Word(lemma, pos, space.row(lemma, tag)) if tag else nearest_word(lemma, pos, space))
-    return words
+    elif len(roles) == len(typed) and set(roles) <= POS_OF_ROLE.keys():
+        tags = [POS_OF_ROLE[role] for role in roles]
+        read = [(token, respelt(token, pos)) for token, pos in zip(typed, tags, strict=True)]
+        words = [
+            Word(lemma, pos, space.row(lemma, tag)) if tag else nearest_word(lemma, pos, space)
+            for (_, (lemma, tag)), pos in zip(read, tags, strict=True)
+        ]
+    else:
+        raise UserError(f"{text!r} does not fit the roles {roles!r}, which are A, N or V for each word.")
+    unknown = ("/".join(filter(None, old)) for (old, _), word in zip(read, words, strict=True) if word.row is None)
+    changed = tuple((old[0], new[0]) for old, new in read if old != new)
+    return Parsed(text, flat_tree([words]), tuple(words), tuple(unknown), respelt=changed)
 
 
 def nearest_word(lemma: str, pos: str, space: Space) -> Word:
@@ -77,6 +83,8 @@ def _readings(lemma: str, tag: str | None, space: Space) -> dict[str, float]:
 
 def _tags(readings: Sequence[dict[str, float]]) -> list[str]:
     """The likeliest tags that fit the pattern; if none do, each word's commonest."""
+    if all(len(reading) == 1 for reading in readings):
+        return [pos for reading in readings for pos in reading]
     paths: dict[int, tuple[float, list[str]]] = {0: (0.0, [])}
     for reading in readings:
         longer = [

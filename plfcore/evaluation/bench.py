@@ -19,12 +19,11 @@ from plfcore.space.vectors import cosines
 from plfcore.warehouse.snapshot import Snapshot
 from plfcore.wordnet.lexicon import WordNet
 
-#: The models that the thesis compares.
-THESIS_MODELS = ("add", "mult", "plf", "plf-train", "plf-test")
 #: Float32 sums differ beyond this with the order of their terms, which must not break a tie.
 DECIMALS = 6
 
 _ADAPTED_AT_ONCE = 400
+_WORDS_NAMED = 8
 
 
 @dataclass(frozen=True)
@@ -36,10 +35,6 @@ class System:
     model: Model
     #: Gives the model with these functors retrained, for a model that is trained when it is used.
     adapt: Callable[[set[Functor]], Model] | None = None
-
-    def parse(self, phrases: Sequence[Typed]) -> list[Parsed]:
-        parsed = {phrase: self.composer.parse(*phrase) for phrase in dict.fromkeys(phrases)}
-        return [parsed[phrase] for phrase in phrases]
 
     def vectors(self, phrases: Sequence[Parsed], unit: bool = True) -> np.ndarray:
         distinct = list({id(phrase): phrase for phrase in phrases}.values())
@@ -89,17 +84,25 @@ class Bench:
                 parsed[id(system.composer)] = (
                     system.composer.parse_text([text for text, _ in [*a, *b]], self.spacy_model)
                     if sentences
-                    else system.parse([*a, *b])
+                    else system.composer.parse_all([*a, *b])
                 )
             both = parsed[id(system.composer)]
             scores[system.name] = system.similarity(both[: len(a)], both[len(a) :])
         return scores | elsewhere
 
-    def unknown_words(self, phrases: Iterable[Typed]) -> list[str]:
-        """A note that names the words for which the warehouse has no vector, if there are any."""
-        unknown = Counter(word for phrase in dict.fromkeys(phrases) for word in self.composer.parse(*phrase).unknown)
-        named = ", ".join(word for word, _ in unknown.most_common(8)) + (", ..." if len(unknown) > 8 else ".")
-        return [f"Words with no vector in the warehouse ({len(unknown)}): {named}"] if unknown else []
+    def word_notes(self, phrases: Iterable[Typed]) -> list[str]:
+        """Notes that name the words for which the warehouse has no vector, and those that were read as others."""
+        parsed = self.composer.parse_all(list(dict.fromkeys(phrases)))
+        kinds = {
+            "with no vector in the warehouse": Counter(word for phrase in parsed for word in phrase.unknown),
+            "read as the corpus's lemma": Counter(" as ".join(pair) for phrase in parsed for pair in phrase.respelt),
+        }
+        return [
+            f"Words {kind} ({len(words)}): {', '.join(word for word, _ in words.most_common(_WORDS_NAMED))}"
+            + (", ..." if len(words) > _WORDS_NAMED else ".")
+            for kind, words in kinds.items()
+            if words
+        ]
 
     def refuse_other_systems(self, why: str, option: Literal["--vectors", "--predictions"]) -> None:
         if self.imported if option == "--vectors" else self.predictions:

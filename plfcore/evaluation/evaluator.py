@@ -1,22 +1,20 @@
 """The way in: evaluate a warehouse's models, and other systems beside them, with no Spark."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
+from os import PathLike
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from pkgutil import resolve_name
 
 from plfcore.composition.composer import NEEDS, Composer
 from plfcore.errors import UserError, did_you_mean
-from plfcore.evaluation.bench import THESIS_MODELS, Bench, System
+from plfcore.evaluation.bench import Bench, System
 from plfcore.evaluation.imported import read_word2vec
 from plfcore.evaluation.items import Item, make_items
 from plfcore.evaluation.record import record
 from plfcore.evaluation.results import BASELINE, Evaluation
-from plfcore.evaluation.tasks.compositionality import compositionality
-from plfcore.evaluation.tasks.deviance import deviance
-from plfcore.evaluation.tasks.inclusion import inclusion
-from plfcore.evaluation.tasks.similarity import phrase_similarity, sentence_similarity, word_similarity
-from plfcore.evaluation.tasks.substitution import substitution
+from plfcore.evaluation.tasks import TASKS
 from plfcore.location import Location
 from plfcore.sheets.cells import Path
 from plfcore.warehouse.runs import open_run
@@ -25,21 +23,8 @@ from plfcore.wordnet.augmentation import AUGMENTATIONS, Augmenter
 from plfcore.wordnet.inclusion_training import INCLUSION, InclusionTrainer
 from plfcore.wordnet.lexicon import WordNet
 
-
-class Task(NamedTuple):
-    run: Callable[[Bench, Path], Evaluation]
-    models: Sequence[str]  #: those compared unless others are named
-
-
-TASKS = {
-    "substitution": Task(substitution, ("default", *THESIS_MODELS)),
-    "phrase-similarity": Task(phrase_similarity, ("default", *THESIS_MODELS)),
-    "sentence-similarity": Task(sentence_similarity, ("default", "add", "mult", "plf")),
-    "word-similarity": Task(word_similarity, ("default",)),
-    "inclusion": Task(inclusion, ("plf", "add")),
-    "compositionality": Task(compositionality, ("default", "add", "mult", "mix", "plf")),
-    "deviance": Task(deviance, THESIS_MODELS),
-}
+#: On fewer items, an interval spans most of a metric's range.
+_FEW_ITEMS = 30
 
 
 class Evaluator:
@@ -66,8 +51,8 @@ class Evaluator:
         file: Path,
         models: Sequence[str] = (),
         *,
-        vectors: Sequence[Path] = (),
-        predictions: Sequence[Path] = (),
+        vectors: Path | Sequence[Path] = (),
+        predictions: Path | Sequence[Path] = (),
         spacy_model: str | None = None,
         seed: int = 0,
         save: bool = True,
@@ -88,10 +73,14 @@ class Evaluator:
             spacy_model,
             seed,
         )
-        evaluation = TASKS[task].run(bench, file)
-        if not any(result.items for result in evaluation.results if not result.model.startswith(BASELINE)):
+        evaluation: Evaluation = resolve_name(f"plfcore.evaluation.tasks.{TASKS[task].function}")(bench, file)
+        items = max((result.items for result in evaluation.results if not result.model.startswith(BASELINE)), default=0)
+        if not items:
             advice = "Check that the warehouse is of the test set's language, and that the items are lemmas."
             raise UserError(" ".join([f"No item of {file} is covered by all the models.", *evaluation.notes, advice]))
+        if items < _FEW_ITEMS:
+            few = f"Items scored: {items}. That is too few to tell models apart; aim for a hundred or more."
+            evaluation = replace(evaluation, notes=[*evaluation.notes, few])
         if save:
             record(self.snapshot, task, str(Location(file)), seed, evaluation.results)
         return evaluation
@@ -128,7 +117,8 @@ def _added(name: str, path: Path) -> System:
     return System(name, composer, composer.model("add"))
 
 
-def _named(kind: str, paths: Sequence[Path]) -> dict[str, Path]:
+def _named(kind: str, paths: Path | Sequence[Path]) -> dict[str, Path]:
     """A file goes by its name, or by its whole path if two have one name."""
+    paths = [paths] if isinstance(paths, str | PathLike | Location) else paths
     names = [PurePosixPath(str(path)).name for path in paths]
     return {f"{kind}:{name if names.count(name) == 1 else path}": path for name, path in zip(names, paths, strict=True)}

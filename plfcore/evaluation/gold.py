@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from plfcore.composition.trees import ANVAN
 from plfcore.errors import UserError
-from plfcore.plausibility.judgement import ANVAN
 from plfcore.sheets import Row, read_sheet
 from plfcore.sheets.cells import Path
 from plfcore.spelling import canonical
@@ -18,7 +18,6 @@ log = logging.getLogger(__name__)
 
 #: The places of an adjective-noun-verb-adjective-noun phrase.
 POSITIONS = ("A1", "N1", "V", "A2", "N2")
-POS_OF_ROLE = {"A": "ADJ", "N": "NOUN", "V": "VERB"}
 #: A phrase whose median rating is lower is deviant.
 DEVIANT_BELOW = 2.5
 

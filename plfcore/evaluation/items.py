@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from plfcore.composition.composer import Composer
+from plfcore.composition.trees import ANVAN, POS_OF_ROLE
 from plfcore.errors import UserError
-from plfcore.evaluation.gold import POS_OF_ROLE, POSITIONS, Typed
-from plfcore.plausibility.judgement import ANVAN, COMMONEST, MOST_CORRUPTED
+from plfcore.evaluation.gold import POSITIONS, Typed
+from plfcore.plausibility.judgement import COMMONEST, MOST_CORRUPTED
 from plfcore.space.phrases import Functor, Phrase
 from plfcore.spelling import canonical
 from plfcore.tables.counts import PHRASES

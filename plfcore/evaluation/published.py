@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from plfcore.evaluation.bench import THESIS_MODELS
 from plfcore.evaluation.gold import POSITIONS
 from plfcore.evaluation.hypernym_trials import ANY_RIVAL, SAME_FUNCTOR
+from plfcore.evaluation.tasks import THESIS_MODELS
 from plfcore.evaluation.tasks.compositionality import LEFT_OUT
 from plfcore.evaluation.tasks.deviance import KNOWN
 from plfcore.wordnet.augmentation import AUGMENTATIONS

@@ -101,7 +101,7 @@ def _added_examples(evaluator: Evaluator, files: Sequence[Path]) -> list[Result]
     """How many examples the functors of these test sets have, and how many each augmentation adds."""
     composer, pairs = evaluator.composer, [read_phrase_pairs(file) for file in files]
     phrases = {phrase for listed in pairs for phrase in listed.a + listed.b}
-    own = composer.observed.arguments(functors_of(composer.parse(*phrase) for phrase in phrases))
+    own = composer.observed.arguments(functors_of(composer.parse_all(list(phrases))))
     counts = {"plf": {functor: len(nouns) for functor, nouns in own.items()}}
     for kind in AUGMENTATIONS:
         added = Augmenter(composer, evaluator.wordnet(), kind).added(own)

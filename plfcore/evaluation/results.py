@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from plfcore.evaluation.statistics import Metric, interval, paired_bootstrap, resamples
+from plfcore.evaluation.statistics import Metric, bootstrap, interval, paired_bootstrap
 
 #: How the name of a trivial baseline starts.
 BASELINE = "baseline:"
@@ -83,8 +83,7 @@ def compare(
     truth = np.zeros(len(shared)) if gold is None else gold[shared].astype(np.float64)
     for metric, measure in metrics.items():
         values = measure(rows, truth[None])
-        samples = resamples(shared if groups is None else groups[shared], seed)
-        resampled = np.concatenate([measure(rows[:, sample], truth[sample][None]) for sample in samples], axis=1)
+        resampled = bootstrap(measure, rows, truth, shared if groups is None else groups[shared], seed)
         ranking = [place for place in np.argsort(-values, kind="stable") if not np.isnan(values[place])]
         for place, name in enumerate(names):
             low, high = map(defined, interval(resampled[place]))

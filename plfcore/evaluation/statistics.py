@@ -7,12 +7,12 @@ It is NaN where it is undefined, as a correlation with a constant is.
 from collections.abc import Callable, Iterator
 
 import numpy as np
-from scipy import stats
 
 Metric = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 RESAMPLES = 1000
-_CELLS_AT_ONCE = 1 << 21
+#: Few enough to stay in the processor's cache.
+_CELLS_AT_ONCE = 1 << 14
 
 
 def ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
@@ -27,11 +27,30 @@ def mean(predicted: np.ndarray, gold: np.ndarray) -> np.ndarray:
 def pearson(predicted: np.ndarray, gold: np.ndarray) -> np.ndarray:
     x, y = (values - values.mean(axis=-1, keepdims=True) for values in (predicted, gold))
     varies = (np.ptp(predicted, axis=-1) > 0) & (np.ptp(gold, axis=-1) > 0)
-    return ratio((x * y).sum(axis=-1), varies * np.sqrt((x * x).sum(axis=-1) * (y * y).sum(axis=-1)))
+    xy, xx, yy = (np.einsum("...i,...i->...", *pair) for pair in ((x, y), (x, x), (y, y)))
+    return ratio(xy, varies * np.sqrt(xx * yy))
 
 
 def spearman(predicted: np.ndarray, gold: np.ndarray) -> np.ndarray:
-    return pearson(stats.rankdata(predicted, axis=-1), stats.rankdata(gold, axis=-1))
+    return _spearman_of_levels(_levels(predicted), _levels(gold))
+
+
+def _levels(values: np.ndarray) -> np.ndarray:
+    """Each value's place among the distinct values of its row."""
+    return np.apply_along_axis(lambda row: np.unique(row, return_inverse=True)[1], -1, values)
+
+
+def _spearman_of_levels(predicted: np.ndarray, gold: np.ndarray) -> np.ndarray:
+    return pearson(_ranks(predicted), _ranks(gold))
+
+
+def _ranks(levels: np.ndarray) -> np.ndarray:
+    """Tied values share their mean rank. Counting levels is several times quicker than sorting every resample."""
+    ranks = np.empty(levels.shape)
+    for row, out in zip(levels.reshape(-1, levels.shape[-1]), ranks.reshape(-1, levels.shape[-1]), strict=True):
+        times = np.bincount(row)
+        (np.cumsum(times) - times / 2).take(row, out=out, mode="clip")
+    return ranks
 
 
 def accuracy(predicted: np.ndarray, gold: np.ndarray) -> np.ndarray:
@@ -84,6 +103,13 @@ def resamples(groups: np.ndarray, seed: int) -> Iterator[np.ndarray]:
         yield order[np.repeat(shifts, sizes[drawn]) + np.arange(sizes[drawn].sum())][None]
 
 
+def bootstrap(metric: Metric, predicted: np.ndarray, gold: np.ndarray, groups: np.ndarray, seed: int) -> np.ndarray:
+    """For each model's row of predictions, the metric on each of the same resamples."""
+    if metric is spearman:
+        metric, predicted, gold = _spearman_of_levels, _levels(predicted), _levels(gold)
+    return np.hstack([metric(predicted.take(rows, axis=1), gold[rows][None]) for rows in resamples(groups, seed)])
+
+
 def interval(resampled: np.ndarray) -> tuple[float, float]:
     """The central 95% of the resampled values that are defined."""
     defined = resampled[~np.isnan(resampled)]
@@ -105,5 +131,7 @@ def mcnemar(first: np.ndarray, second: np.ndarray) -> float:
 
     Draws of one item are not independent, so an item counts once: as right if most of its draws are.
     """
+    from scipy.special import bdtr  # scipy.stats takes several times as long to import.
+
     wins, losses = ((first > 0.5) & (second <= 0.5)).sum(), ((first <= 0.5) & (second > 0.5)).sum()
-    return float(stats.binomtest(int(wins), int(wins + losses)).pvalue) if wins + losses else 1.0
+    return min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5)))

@@ -1,16 +1,14 @@
 """From the evidence for each link of a phrase to the chance that the whole phrase is real."""
 
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from itertools import combinations
-from math import log
 from typing import NamedTuple
 
 import numpy as np
 
 from plfcore.space.phrases import Phrase
 
-#: The roles of an adjective-noun-verb-adjective-noun phrase.
-ANVAN = "ANVAN"
 #: A phrase with a lower plausibility is deviant.
 SENSIBLE_FROM = 0.5
 #: A corrupted phrase has from one to this many words replaced by random ones, as in the thesis.
@@ -61,10 +59,17 @@ def phrase_log_odds(links: Sequence[tuple[Hashable, Hashable]], evidence: Sequen
     all their links random. One link's evidence comes back unchanged.
     """
     words = list(dict.fromkeys(word for link in links for word in link))
-    touches = np.array([[word in link for link in links] for word in words])
-    sizes = range(1, min(MOST_CORRUPTED, len(words)) + 1)
-    corrupted = [log(_ONE_LINK / len(links)) - np.array(evidence, float)]
-    for size in sizes:
-        broken = touches[np.array(list(combinations(range(len(words)), size)))].any(axis=1)
-        corrupted.append(-(broken @ np.array(evidence, float)) + log((1 - _ONE_LINK) / len(sizes) / len(broken)))
-    return -float(np.logaddexp.reduce(np.concatenate(corrupted)))
+    broken, log_shares = _corruptions(tuple(tuple(map(words.index, link)) for link in links))
+    return -float(np.logaddexp.reduce(log_shares - broken @ np.array(evidence, float)))
+
+
+@lru_cache(64)
+def _corruptions(links: tuple[tuple[int, ...], ...]) -> tuple[np.ndarray, np.ndarray]:
+    """For each way to corrupt a phrase of this shape: which links it breaks, and the logarithm of its share."""
+    touches = np.array([[word in link for link in links] for word in range(1 + max(map(max, links)))])
+    sizes = range(1, min(MOST_CORRUPTED, len(touches)) + 1)
+    broken = [np.eye(len(links), dtype=bool)]
+    broken += [touches[np.array(list(combinations(range(len(touches)), size)))].any(axis=1) for size in sizes]
+    shares = [_ONE_LINK, *[(1 - _ONE_LINK) / len(sizes)] * len(sizes)]
+    ways = [len(kind) for kind in broken]
+    return np.concatenate(broken), np.log(np.divide(shares, ways)).repeat(ways)

@@ -3,28 +3,17 @@
 from collections.abc import Mapping, Sequence
 
 from plfcore.composition.composer import Composer
-from plfcore.composition.trees import Parsed
+from plfcore.composition.trees import ANVAN, POS_OF_ROLE, Parsed
+from plfcore.composition.typed import parse_typed
 from plfcore.corpus.tags import CONTENT_POS
-from plfcore.plausibility.judgement import ANVAN
 from plfcore.warehouse.snapshot import Snapshot
-from plfcore.warehouse.words import Word, readings, split_tag
+from plfcore.warehouse.words import Word, readings_with_twins, split_tag
 
 
 def read_phrases(texts: Sequence[str], composer: Composer, snapshot: Snapshot) -> list[tuple[Parsed, list[str]]]:
     """Each phrase's parse, with forms and stray lemmas read as the corpus's own lemma; and notes that say so."""
-    found = _readings(snapshot, sorted({token for text in texts for token in text.split()}))
+    found = readings_with_twins(snapshot, sorted({token for text in texts for token in text.split()}))
     return [_read(text.split(), found, composer) for text in texts]
-
-
-def _readings(snapshot: Snapshot, tokens: Sequence[str]) -> dict[str, list[Word]]:
-    """Each token's readings. Croatian lemmatisers split an adjective between `državan` and `državni`: try both."""
-    definite = {token: f"{lemma[:-2]}ni/ADJ" for token in tokens if (lemma := split_tag(token)[0]).endswith("an")}
-    asked = [*tokens, *definite.values()]
-    found = dict(zip(asked, readings(snapshot, asked), strict=True))
-    for token, other in definite.items():
-        if found[other] and split_tag(token)[1] in (None, "ADJ"):
-            found[token] = sorted({*found[token], *found[other]}, key=lambda word: (-word.freq, word))
-    return found
 
 
 def _read(every: Sequence[str], found: Mapping[str, list[Word]], composer: Composer) -> tuple[Parsed, list[str]]:
@@ -47,18 +36,17 @@ def _read(every: Sequence[str], found: Mapping[str, list[Word]], composer: Compo
 
     typed = list(filter(is_content, every))
     tokens = [spelt(token) for token in typed]
-    parsed = composer.parse(" ".join(tokens))
+    parsed = parse_typed(" ".join(tokens), space, composer.function_words)
     if len(parsed.words) == len(tokens) > 0:
         roles = "".join(word.pos[0] for word in parsed.words)
         # A tagger's mistake in one word should not cost the phrase its shape.
         if parsed.tree.others and len(roles) == len(ANVAN) and sum(map(str.__ne__, roles, ANVAN)) == 1:
             roles = ANVAN
-        tags = {pos[0]: pos for pos in CONTENT_POS}
         tokens = [
-            str(with_vector(old, tags[role]) or (old if split_tag(old)[1] else split_tag(new)[0]))
+            str(with_vector(old, POS_OF_ROLE[role]) or (old if split_tag(old)[1] else split_tag(new)[0]))
             for old, new, role in zip(typed, tokens, roles, strict=True)
         ]
-        parsed = composer.parse(" ".join(tokens), roles)
+        parsed = parse_typed(" ".join(tokens), space, composer.function_words, roles)
 
     lemmas = dict.fromkeys((split_tag(old)[0], split_tag(new)[0]) for old, new in zip(typed, tokens, strict=True))
     changes = {

@@ -41,6 +41,8 @@ def concordance(
     """A page of lines, handed out as they are found: in the corpus's order, or with a seed in a random one."""
     if page < 1 or (page > 1 and not limit):
         raise UserError(f"There is no page {page}. Pages count from 1, and with no limit the first has every line.")
+    if seed is not None and seed < 0:
+        raise UserError(f"A seed cannot be {seed}. Give a whole number from 0 up.")
     if relation:
         from plfcore.query.sketch_rows import sketch_row_query  # The grammar takes a while to import.
 

@@ -63,7 +63,10 @@ class Space:
 
     def row(self, lemma: str, pos: str | None = None) -> int | None:
         """The row of a word; without `pos`, that of the lemma's commonest part of speech."""
-        return next((row for row in self.rows(lemma) if pos is None or self.pos[row] in (pos, ANY_POS)), None)
+        for row in self.rows(lemma):
+            if pos is None or self.pos[row] in (pos, ANY_POS):
+                return row
+        return None
 
     def vector(self, lemma: str, pos: str | None = None) -> np.ndarray | None:
         row = self.row(lemma, pos)
@@ -77,7 +80,7 @@ class Space:
 
     def commonest(self, pos: str, limit: int | None = None) -> np.ndarray:
         """The rows of one part of speech, commonest first."""
-        return np.flatnonzero(np.isin(self.pos, [pos, ANY_POS]))[:limit]
+        return np.flatnonzero([own in (pos, ANY_POS) for own in self.pos])[:limit]
 
     def why_unknown(self, word: str) -> str:
         """Says that a word, typed as `lemma` or `lemma/POS`, has no vector, and names near matches."""

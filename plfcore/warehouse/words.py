@@ -4,10 +4,12 @@ import logging
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from plfcore.corpus.tags import UPOS
 from plfcore.errors import UserError
+from plfcore.spelling import canonical
 from plfcore.tables.counts import FORMS, VOCABULARY, WORDS
 from plfcore.warehouse.snapshot import Snapshot
 from plfcore.warehouse.stored import Between
@@ -29,13 +31,13 @@ class Word(NamedTuple):
         return f"{self.lemma}/{self.pos}"
 
 
+@lru_cache(1 << 16)
 def split_tag(typed: str) -> tuple[str, str | None]:
     """`Ruka/noun` as the tables spell it: `ruka` and `NOUN`. A slash before anything but a tag is part of the word."""
-    text = unicodedata.normalize("NFC", typed.strip())
-    word, _, tag = text.rpartition("/")
+    word, _, tag = typed.strip().rpartition("/")
     if word and tag.upper() in UPOS:
-        return word.lower(), "NOUN" if tag.upper() == "PROPN" else tag.upper()
-    return text.lower(), None
+        return canonical(word), "NOUN" if tag.upper() == "PROPN" else tag.upper()
+    return canonical(typed), None
 
 
 def readings(snapshot: Snapshot, typed: Sequence[str]) -> list[list[Word]]:
@@ -61,10 +63,21 @@ def readings(snapshot: Snapshot, typed: Sequence[str]) -> list[list[Word]]:
     return [ranked(text, tag) for text, tag in asked]
 
 
+def readings_with_twins(snapshot: Snapshot, typed: Sequence[str]) -> dict[str, list[Word]]:
+    """As `readings`, but Croatian lemmatisers split an adjective between `državan` and `državni`: try both."""
+    definite = {word: f"{lemma[:-2]}ni/ADJ" for word in typed if (lemma := split_tag(word)[0]).endswith("an")}
+    asked = [*typed, *definite.values()]
+    found = dict(zip(asked, readings(snapshot, asked), strict=True))
+    for word, twin in definite.items():
+        if found[twin] and split_tag(word)[1] in (None, "ADJ"):
+            found[word] = sorted({*found[word], *found[twin]}, key=lambda reading: (-reading.freq, reading))
+    return found
+
+
 def find_word(snapshot: Snapshot, typed: str) -> Word:
     """The word meant by a lemma or an inflected form, in any letter case. `lemma/POS` names a word exactly."""
     text, tag = split_tag(typed)
-    (found,) = readings(snapshot, [typed])
+    found = readings(snapshot, [typed])[0] or readings_with_twins(snapshot, [typed])[typed]
     if not found:
         raise unknown_word(snapshot, typed)
     if found[0].lemma != text:

@@ -57,3 +57,31 @@ def test_a_warehouse_in_an_object_store_gives_the_same_answers(demo, demo_wareho
     query = "SELECT form, forms.freq FROM forms JOIN words USING (lemma, pos) WHERE lemma = 'kuća' ORDER BY form"
     for ask in (lambda w: w.sql(query), lambda w: w.sketch("ruku"), lambda w: w.concordance("crn ovca")):
         assert len(ask(remote)) and ask(remote).equals(ask(demo))
+
+
+@pytest.mark.parametrize(
+    ("ask", "message"),
+    [
+        (lambda w: w.neighbours("vuk", among="nouns"), "all, words, phrases"),
+        (lambda w: w.concordance("vuk", limit=-1), "cannot be -1"),
+        (lambda w: w.concordance("vuk", sample=True, seed=-1), "seed"),
+        (lambda w: w.similarity(["vuk"], ["pas", "mačka"]), "1 and 2 phrases"),
+    ],
+)
+def test_a_mistaken_argument_is_named(demo, ask, message):
+    with pytest.raises(UserError, match=message):
+        ask(demo)
+
+
+def test_a_phrases_own_words_are_not_its_neighbours(demo):
+    near = set(demo.neighbours("crn ovca", limit=None, among="words", min_freq=1)["neighbour"])
+    assert "vuk" in near and not near & {"crn", "ovca"}
+
+
+def test_an_evaluation_keeps_its_notes(demo, tmp_path):
+    (tmp_path / "set.csv").write_text(
+        "a;b;score\nhladnu vodu;hladan pivo;5\nbrz vlak;slan kruh;1\nqqq;pas;2\n", "utf-8"
+    )
+    frame = demo.evaluate("phrase-similarity", tmp_path / "set.csv", "add")
+    unknown, respelt, few = frame.attrs["notes"]
+    assert frame["items"][0] == 2 and "qqq" in unknown and "vodu as voda" in respelt and "too few" in few

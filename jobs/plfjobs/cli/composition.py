@@ -19,16 +19,10 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 app = group()
 
-_UNKNOWN_WORDS_NAMED = 5
+_WORDS_NAMED = 5
 
 ModelOption = Annotated[
-    str,
-    typer.Option(
-        "--model",
-        metavar="MODEL",
-        help="default, add, mult, weighted-add, dilation, mix, linear-map, lf, lf-pls, plf, plf-train, plf-test, "
-        "or your own as package:Class.",
-    ),
+    str, typer.Option("--model", metavar="MODEL", help="Such as default, add, mult or plf, or yours as package:Class.")
 ]
 TextOption = Annotated[bool, typer.Option("--text", help="Phrases are raw sentences, not lemmas.")]
 SpacyOption = Annotated[
@@ -74,7 +68,7 @@ def similarity(
     print_rows(("a", "b", "similarity"), found, format)
     if missing := cosines.count(None):
         log.warning("%s of %s pairs have no similarity.", f"{missing:,}", f"{len(cosines):,}")
-    _report_unknown(composer, [*a, *b])
+    _report_words(composer, [*a, *b])
 
 
 @app.command()
@@ -105,7 +99,7 @@ def neighbours(
         raise UserError(f"{phrase[0]} has {len(parsed):,} sentences. Give a file with one.")
     found = search.neighbours(composer, parsed[0], model, limit, among, min_freq)
     print_rows(search.Neighbour._fields, [near._asdict() for near in found], format)
-    _report_unknown(composer, parsed)
+    _report_words(composer, parsed)
 
 
 def _composer(warehouse: str, run: int | None, model: str) -> "Composer":
@@ -121,12 +115,15 @@ def _parsed(composer: "Composer", given: Sequence[str], text: bool, spacy: str |
         raise UserError("--conllu reads sentences that are already parsed. Drop --text and --spacy.")
     if conllu:
         return [sentence for file in given for sentence in composer.read_conllu(file)]
-    return composer.parse_text(given, spacy) if text or spacy else [composer.parse(phrase) for phrase in given]
+    return composer.parse_text(given, spacy) if text or spacy else composer.parse_all(given)
 
 
-def _report_unknown(composer: "Composer", phrases: Sequence["Parsed"]) -> None:
+def _report_words(composer: "Composer", phrases: Sequence["Parsed"]) -> None:
+    if respelt := [" as ".join(pair) for pair in dict.fromkeys(pair for one in phrases for pair in one.respelt)]:
+        more = f", and {len(respelt) - _WORDS_NAMED:,} more" * (len(respelt) > _WORDS_NAMED)
+        log.info("Read %s%s.", ", ".join(respelt[:_WORDS_NAMED]), more)
     unknown = Counter(word for phrase in phrases for word in phrase.unknown)
-    for word, _ in unknown.most_common(_UNKNOWN_WORDS_NAMED):
+    for word, _ in unknown.most_common(_WORDS_NAMED):
         log.warning("%s", composer.space.why_unknown(word))
-    if len(unknown) > _UNKNOWN_WORDS_NAMED:
-        log.warning("Nor have %s other words.", f"{len(unknown) - _UNKNOWN_WORDS_NAMED:,}")
+    if len(unknown) > _WORDS_NAMED:
+        log.warning("Nor have %s other words.", f"{len(unknown) - _WORDS_NAMED:,}")

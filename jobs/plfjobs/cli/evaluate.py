@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from plfcore.errors import UserError
+from plfcore.evaluation.tasks import TASKS
 from plfjobs.cli.options import DEFAULT_WAREHOUSE, Format, FormatOption, RunOption, WarehouseOption, group
 from plfjobs.cli.output import print_rows, printable
 
@@ -15,12 +16,11 @@ log = logging.getLogger(__name__)
 SeedOption = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Seed of the random draws.")]
 SaveOption = Annotated[bool, typer.Option(help="Append the results to the table `evaluations`.")]
 SpacyOption = Annotated[str | None, typer.Option("--spacy", metavar="SPACY_MODEL", help="Parse sentences with it.")]
-_TASKS = "substitution, phrase-similarity, sentence-similarity, word-similarity, inclusion, compositionality, deviance"
 
 
 @app.command()
 def evaluate(
-    task: Annotated[str, typer.Argument(help=f"One of: {_TASKS}.")],
+    task: Annotated[str, typer.Argument(help=f"One of: {', '.join(TASKS)}.")],
     file: Annotated[str, typer.Argument(help="The test set. For inclusion, BLESS or a WordNet folder or archive.")],
     warehouse: WarehouseOption = DEFAULT_WAREHOUSE,
     models: Annotated[
@@ -47,9 +47,11 @@ def evaluate(
     from plfcore.location import Location
     from plfcore.sheets import write_sheet
 
-    read = {Location(path) for path in [file, *(vectors or ()), *(predictions or ())]}
+    read = {Location(path) for path in [file, wordnet, wordnet_lemmas, *(vectors or ()), *(predictions or ())] if path}
     if clash := next((path for path in (out, questions) if path and Location(path) in read), None):
         raise UserError(f"{clash} is one of the files being read. Write to another path.")
+    if out and questions and Location(out) == Location(questions):
+        raise UserError(f"--out and --questions both name {out}. Give each a path of its own.")
     evaluation = Evaluator(warehouse, run, wordnet, wordnet_lemmas).evaluate(
         task,
         file,

@@ -114,6 +114,3 @@ class LinearMap(RelationModel):
     @classmethod
     def predict(cls, fitted: np.ndarray, f: np.ndarray, a: np.ndarray) -> np.ndarray:
         return np.hstack([f, a]) @ fitted
-
-
-RELATION_MODELS = (WeightedAdd, Dilation, Mix, LinearMap)

@@ -22,11 +22,12 @@ def compositionality(bench: Bench, path: Path) -> Evaluation:
     bench.refuse_other_systems("Imported vectors have no observed phrases to be compared with.", "--vectors")
     ratings, observed = read_compositionality(path), bench.composer.observed
     questions = [(text,) for text in ratings.phrases]
-    phrases, freq = commonest_readings(ratings.phrases, observed)
+    read = bench.composer.parse_all(ratings.phrases)
+    lemmas = [[dict(one.respelt).get(word, word) for word in one.text.split()] for one in read]
+    phrases, freq = commonest_readings(lemmas, observed)
     seen = observed.vectors(phrases)
-    scores = {}
+    parsed, scores = bench.composer.parse_all([typed(phrase) for phrase in phrases]), {}
     for system in bench.models:
-        parsed = system.parse([typed(phrase) for phrase in phrases])
         scores[system.name] = cosines(system.vectors(parsed), seen)
         if (blind := _without(system, [p for p, count in zip(phrases, freq, strict=True) if count])) is not None:
             scores[system.name + LEFT_OUT] = cosines(blind.vectors(parsed), seen)
@@ -36,20 +37,20 @@ def compositionality(bench: Bench, path: Path) -> Evaluation:
         "relation": [phrase.relation if count else None for phrase, count in zip(phrases, freq, strict=True)],
         "gold": ratings.mean,
     }
-    notes = bench.unknown_words(map(Typed, ratings.phrases))
+    notes = bench.word_notes(map(Typed, ratings.phrases))
     notes.append(f"{np.count_nonzero(freq)} of {len(freq)} phrases are in the table `phrases`.")
     results = compare(scores, ratings.mean, {"spearman": spearman}, bench.seed)
     return Evaluation(results, {**columns, **scores}, notes, questions)
 
 
-def commonest_readings(texts: Sequence[str], observed: Observed) -> tuple[list[Phrase], np.ndarray]:
+def commonest_readings(pairs: Sequence[Sequence[str]], observed: Observed) -> tuple[list[Phrase], np.ndarray]:
     """Each two-word phrase in the relation in which the corpus has it most often, and that frequency."""
     readings = [
-        Phrase(relation.name, *(text.split()[::-1] if relation.name == "SV" else text.split()))
-        for text in texts
+        Phrase(relation.name, *(words[::-1] if relation.name == "SV" else words))
+        for words in pairs
         for relation in PHRASE_RELATIONS
     ]
-    freq = observed.freq(readings).reshape(len(texts), -1)
+    freq = observed.freq(readings).reshape(len(pairs), -1)
     return [readings[item * freq.shape[1] + best] for item, best in enumerate(freq.argmax(axis=1))], freq.max(axis=1)
 
 

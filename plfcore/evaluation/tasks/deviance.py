@@ -1,16 +1,18 @@
 """Can nonsense be told from sense? By `plf plausibility`, and by the thesis's neighbourhood density."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
 from plfcore.composition.composer import Composer
+from plfcore.composition.trees import ANVAN
 from plfcore.evaluation.bench import Bench
 from plfcore.evaluation.gold import DEVIANT_BELOW, Ratings, Typed, read_deviance
 from plfcore.evaluation.results import BASELINE, Columns, Evaluation, Result, compare
 from plfcore.evaluation.statistics import accuracy, f1, mean, precision, recall, spearman, welch_t
 from plfcore.plausibility.judge import Judge
-from plfcore.plausibility.judgement import ANVAN, SENSIBLE_FROM
+from plfcore.plausibility.judgement import SENSIBLE_FROM
 from plfcore.sheets.cells import Path
 from plfcore.space.phrases import FUNCTOR_POS, Functor
 from plfcore.space.vectors import cosines, has_vector, lengths, unit
@@ -34,7 +36,7 @@ def deviance(bench: Bench, path: Path) -> Evaluation:
     ratings = read_deviance(path)
     deviant, questions = ratings.median < DEVIANT_BELOW, [(text,) for text in ratings.phrases]
     phrases = [Typed(text, ANVAN if len(text.split()) == len(ANVAN) else None) for text in ratings.phrases]
-    notes = bench.unknown_words(phrases)
+    notes = bench.word_notes(phrases)
 
     scores = bench.predicted_elsewhere(questions)
     if PLAUSIBILITY in bench.snapshot and len(bench.snapshot[PLAUSIBILITY]):
@@ -50,7 +52,7 @@ def deviance(bench: Bench, path: Path) -> Evaluation:
     results = compare(scores, ratings.mean, {"spearman": spearman}, bench.seed)
     results += compare(verdicts, deviant, _CLASSIFICATION, bench.seed)
 
-    parsed = bench.models[0].parse(phrases)
+    parsed = bench.composer.parse_all(phrases)
     vectors = {system.name: system.vectors(parsed, unit=False) for system in bench.models}
     measured = densities(unit(np.concatenate(list(vectors.values()))), bench.composer).reshape(len(vectors), -1)
     density = dict(zip(vectors, measured, strict=True))
@@ -105,6 +107,7 @@ def densities(vectors: np.ndarray, composer: Composer) -> np.ndarray:
 
 def svm_verdicts(features: np.ndarray, deviant: np.ndarray, seed: int) -> np.ndarray:
     """An RBF SVM's verdict on each item, fitted and tuned on the others. NaN where a feature is missing."""
+    from sklearn import config_context
     from sklearn.model_selection import GridSearchCV, LeaveOneOut, StratifiedKFold, cross_val_predict
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import StandardScaler
@@ -116,10 +119,16 @@ def svm_verdicts(features: np.ndarray, deviant: np.ndarray, seed: int) -> np.nda
         inner, outer = (
             StratifiedKFold(n, shuffle=True, random_state=seed) for n in (_INNER_FOLDS, min(10, smaller_class))
         )
-        svm = make_pipeline(StandardScaler(), GridSearchCV(SVC(), _SVM_GRID, cv=inner))
+        svm = make_pipeline(StandardScaler(), GridSearchCV(SVC(), _SVM_GRID, cv=inner, scoring=_share_right))
         folds = LeaveOneOut() if covered.sum() <= _MOST_LEFT_OUT_SINGLY else outer
-        verdicts[covered] = cross_val_predict(svm, features[covered], deviant[covered], cv=folds)
+        with config_context(assume_finite=True, skip_parameter_validation=True):
+            verdicts[covered] = cross_val_predict(svm, features[covered], deviant[covered], cv=folds)
     return verdicts
+
+
+def _share_right(svm: Any, features: np.ndarray, deviant: np.ndarray) -> float:
+    """scikit-learn's own accuracy spends longer on checking its input than these small fits take."""
+    return float(accuracy(svm.predict(features), deviant))
 
 
 def _by_median(density: Mapping[str, np.ndarray], ratings: Ratings, seed: int) -> list[Result]:

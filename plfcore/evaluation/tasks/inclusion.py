@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from plfcore.composition.composer import Composer
 from plfcore.evaluation.bench import DECIMALS, Bench
-from plfcore.evaluation.gold import POS_OF_ROLE, Typed, read_relations
+from plfcore.evaluation.gold import Typed, read_relations
 from plfcore.evaluation.hypernym_trials import ANY_RIVAL, SAME_FUNCTOR, noun_trials, phrase_trials
 from plfcore.evaluation.items import RIVALS, typed
 from plfcore.evaluation.results import BASELINE, Evaluation, Result, compare
 from plfcore.evaluation.statistics import mean
 from plfcore.sheets.cells import Path
 from plfcore.space.vectors import cosines
-from plfcore.space.words import Space
 from plfcore.wordnet.inclusion import MEASURES, SIGNS, hypernym_pairs
 from plfcore.wordnet.inclusion_training import INCLUSION, is_trained_on
 from plfcore.wordnet.lexicon import is_wordnet
@@ -44,8 +44,7 @@ def _on_bless(bench: Bench, path: Path) -> Evaluation:
     places = {word: place for place, word in enumerate(dict.fromkeys(a + b))}
     pairs = np.array([[places[word] for word in side] for side in (a, b)]).T
     scores = _scores(_word_sources(bench, list(places)), pairs)
-    space = bench.composer.space
-    freq = np.array([0 if (row := _row(space, word)) is None else space.freq[row] for word in places], float)
+    freq = np.append(bench.composer.space.freq, 0.0)[_rows(bench.composer, list(places))]
     scores[f"{BASELINE}frequency"] = freq[pairs[:, 1]]
 
     shared = ~np.isnan(list(scores.values())).any(axis=0)
@@ -61,7 +60,9 @@ def _on_bless(bench: Bench, path: Path) -> Evaluation:
         compared = compare(precision, None, {"average precision": mean}, bench.seed, str(relation))
         results += [result._replace(coverage=coverage[result.model]) for result in compared]
     columns = {"a": [word.text for word in a], "b": [word.text for word in b], "relation": relations.tolist()}
-    return Evaluation(results, {**columns, **scores}, bench.unknown_words(places))
+    return Evaluation(
+        results, {**columns, **scores}, bench.word_notes(word for word in places if len(word.text.split()) == 1)
+    )
 
 
 def _on_wordnet(bench: Bench, path: Path) -> Evaluation:
@@ -91,7 +92,7 @@ def _on_wordnet(bench: Bench, path: Path) -> Evaluation:
     for subset, trials in phrase_trials(bench.snapshot, pairs, nouns, random).items():
         phrases = [phrase for trial in trials for phrase in trial]
         sources = {"observed": observed.vectors(phrases), "observed ppmi": observed.weighted_rows(phrases)}
-        parsed = bench.models[0].parse([typed(phrase) for phrase in phrases])
+        parsed = bench.composer.parse_all([typed(phrase) for phrase in phrases])
         analyse(subset, trials, sources | {system.name: system.vectors(parsed) for system in bench.models})
     wins = {(result.model, result.subset): result.value for result in results if result.metric == "wins"}
     for name in (f"{system.name} absolute ClarkeDE" for system in bench.models):
@@ -122,16 +123,19 @@ def _against_rivals(
     return results, {name: [None if np.isnan(won) else bool(won) for won in values] for name, values in wins.items()}
 
 
-def _row(space: Space, word: Typed) -> int | None:
-    row = space.row(word.text, POS_OF_ROLE.get(word.roles or ""))
-    return space.row(word.text) if row is None else row
+def _rows(composer: Composer, words: Sequence[Typed]) -> np.ndarray:
+    """The row of each word; -1 for one with no vector, and for several words."""
+    single = [word for word in words if len(word.text.split()) == 1]
+    parsed = dict(zip(single, composer.parse_all(single), strict=True))
+    rows = (parsed[word].words[0].row if word in parsed else None for word in words)
+    return np.array([-1 if row is None else row for row in rows])
 
 
 def _word_sources(bench: Bench, words: Sequence[Typed]) -> Sources:
     sources = {}
-    for name, space in {"words": bench.composer.space, **{s.name: s.composer.space for s in bench.imported}}.items():
-        rows = np.array([-1 if (row := _row(space, word)) is None else row for word in words])
-        sources[name] = np.where(rows[:, None] < 0, np.nan, space.vectors[rows])
+    for name, composer in {"words": bench.composer, **{s.name: s.composer for s in bench.imported}}.items():
+        rows = _rows(composer, words)
+        sources[name] = np.where(rows[:, None] < 0, np.nan, composer.space.vectors[rows])
         if name == "words":
             weighted = bench.composer.observed.weighted_word_rows(np.maximum(rows, 0).tolist())
             sources["words ppmi"] = (weighted * (rows[:, None] >= 0)).tocsr()

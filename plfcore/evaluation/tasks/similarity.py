@@ -22,7 +22,7 @@ def word_similarity(bench: Bench, path: Path) -> Evaluation:
 
     scores = bench.similarities(pairs.a, pairs.b)
     scores[f"{BASELINE}frequency"] = -np.abs(log_freq(pairs.a) - log_freq(pairs.b))
-    return _correlated(bench, pairs, scores, {"spearman": spearman}, bench.unknown_words(pairs.a + pairs.b))
+    return _correlated(bench, pairs, scores, {"spearman": spearman}, bench.word_notes(pairs.a + pairs.b))
 
 
 def phrase_similarity(bench: Bench, path: Path) -> Evaluation:
@@ -30,11 +30,11 @@ def phrase_similarity(bench: Bench, path: Path) -> Evaluation:
     pairs = read_phrase_pairs(path)
     scores = bench.similarities(pairs.a, pairs.b)
     if pairs.a[0].roles:
-        a, b = (bench.models[0].parse([_verb(phrase) for phrase in side]) for side in (pairs.a, pairs.b))
+        a, b = (bench.composer.parse_all([_verb(phrase) for phrase in side]) for side in (pairs.a, pairs.b))
         scores[f"{BASELINE}verbs"] = np.nan_to_num(bench.composer.similarity(a, b, "add"))
     else:
         scores[f"{BASELINE}overlap"] = _overlap(pairs)
-    return _correlated(bench, pairs, scores, {"spearman": spearman}, bench.unknown_words(pairs.a + pairs.b))
+    return _correlated(bench, pairs, scores, {"spearman": spearman}, bench.word_notes(pairs.a + pairs.b))
 
 
 def sentence_similarity(bench: Bench, path: Path) -> Evaluation:

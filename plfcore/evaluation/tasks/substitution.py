@@ -4,13 +4,14 @@ import zlib
 
 import numpy as np
 
+from plfcore.composition.trees import ANVAN, POS_OF_ROLE
 from plfcore.errors import UserError
 from plfcore.evaluation.bench import Bench, pair_questions
-from plfcore.evaluation.gold import POS_OF_ROLE, POSITIONS, Substitute, Typed, read_substitutes
+from plfcore.evaluation.gold import POSITIONS, Substitute, Typed, read_substitutes
 from plfcore.evaluation.items import RIVALS, is_typable
 from plfcore.evaluation.results import BASELINE, Evaluation, compare
 from plfcore.evaluation.statistics import mcnemar, mean
-from plfcore.plausibility.judgement import ANVAN, COMMONEST
+from plfcore.plausibility.judgement import COMMONEST
 from plfcore.sheets.cells import Path
 
 DRAWS = 10
@@ -43,7 +44,7 @@ def substitution(bench: Bench, path: Path) -> Evaluation:
         "substitute": [item.substitute for item in items],
         "rivals": [" ".join(words) for words in rivals],
     }
-    notes = bench.unknown_words(originals[::choices] + changed[::choices])
+    notes = bench.word_notes(originals[::choices] + changed[::choices])
     if skipped := len(listed) - len(items):
         notes.append(f"Substitutes skipped because they equal their word: {skipped}.")
     return Evaluation(results, {**columns, **right}, notes, pair_questions(originals, changed))

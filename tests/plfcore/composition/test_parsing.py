@@ -130,3 +130,8 @@ def test_raw_texts_are_parsed_by_spacy_and_keep_their_places(tmp_path):
         ["Dogs bark. Cats do not.", " ", "Cats!\n\nMore cats."], str(tmp_path / "model")
     )
     assert [[word.lemma for word in text.words] for text in parsed] == [["dog", "cat"], [], ["cat", "cat"]]
+
+
+def test_raw_text_keeps_vowel_signs_inside_their_word():
+    (parsed,) = Composer(Space.from_vectors(["किताब", "पानी"], np.eye(2))).parse_text(["किताब, पानी। हिंदी"])
+    assert ([word.lemma for word in parsed.words], parsed.unknown) == (["किताब", "पानी", "हिंदी"], ("हिंदी",))

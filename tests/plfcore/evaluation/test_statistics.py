@@ -81,3 +81,10 @@ def test_the_paired_test_finds_a_real_lead_and_no_other():
         ("good", False),
         ("good", True),
     ]
+
+
+def test_bootstrapped_spearman_is_scipys_on_each_resample():
+    groups = np.arange(60) // 7
+    found = statistics.bootstrap(spearman, np.stack([X, X**2 - Y]), Y, groups, 0)
+    for number, (rows,) in zip(range(5), resamples(groups, 0), strict=False):
+        assert found[:, number] == pytest.approx([stats.spearmanr(x[rows], Y[rows])[0] for x in (X, X**2 - Y)])

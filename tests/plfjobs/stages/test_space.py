@@ -8,7 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
 
-from plfcore.composition.composer import MODEL_NAMES, Composer
+from plfcore.composition.composer import Composer
+from plfcore.composition.models import MODELS as MODEL_NAMES
 from plfcore.composition.regression import ridge
 from plfcore.space.phrases import Functor, Phrase
 from plfcore.space.vectors import column_vectors, cosines
