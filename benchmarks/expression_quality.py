@@ -1,7 +1,7 @@
 """How well the expression classifiers agree with human-labelled sets.
 
-    python benchmarks/expression_quality.py known WAREHOUSE ../shared/gold/hr/mwe-positives.tsv
-    python benchmarks/expression_quality.py judged WAREHOUSE ../shared/gold/en/farahmand-conventional.csv
+    python -m benchmarks.expression_quality known WAREHOUSE ../shared/gold/hr/mwe-positives.tsv
+    python -m benchmarks.expression_quality judged WAREHOUSE ../shared/gold/en/farahmand-conventional.csv
 
 `known` takes a list of expressions, and gives the AUC of the run's score and of Dice against other candidates
 of like frequency. `judged` takes a compound and four judgements a line (Farahmand, Smith and Nivre 2015), and
@@ -17,7 +17,7 @@ import numpy as np
 from plfcore.mwe.classifiers.evidence import EvidenceStore
 from plfcore.mwe.classifiers.training import CLASSIFIERS, labelled
 from plfcore.mwe.classifiers.validation import CrossValidation
-from plfcore.mwe.labelling.judged import by_candidate
+from plfcore.mwe.judged import by_candidate
 from plfcore.mwe.labelling.labels import Label, read_labels
 from plfcore.mwe.lexicon import Lexicon
 from plfjobs.cli.options import Format

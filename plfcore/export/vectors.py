@@ -1,6 +1,5 @@
 """Vectors in word2vec's text and binary formats."""
 
-import gzip
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -9,6 +8,7 @@ from itertools import chain
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from plfcore.compression import write_by_name
 from plfcore.errors import UserError
 from plfcore.location import Location
 from plfcore.space.vectors import column_vectors
@@ -43,7 +43,7 @@ def export_vectors(snapshot: Snapshot, out: Location, binary: bool | None, tags:
     lines = _binary if (name.removesuffix(".gz").endswith(".bin") if binary is None else binary) else _text
     header = f"{len(table)} {len(words['vector'][0])}\n".encode()
     pieces = chain([header], (lines(part["key"].to_pylist(), part["vector"]) for part in table.to_batches(_BATCH_ROWS)))
-    out.write_pieces((gzip.compress(piece, 3, mtime=0) for piece in pieces) if name.endswith(".gz") else pieces)
+    write_by_name(out, pieces)
     return len(table)
 
 

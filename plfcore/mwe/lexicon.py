@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, get_args
 
 import pyarrow as pa
 
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from plfcore.settings.lexicon import FeatureForm
 
 log = logging.getLogger(__name__)
+
+Shown = Literal["scores", "priors", "ablation", "errors"]
 
 
 class Lexicon:
@@ -120,7 +122,7 @@ class Lexicon:
         self,
         labels: Path,
         classifiers: Sequence[str] = (),
-        show: Literal["scores", "priors", "ablation", "errors"] = "scores",
+        show: Shown = "scores",
         *,
         features: "FeatureForm | None" = None,
         folds: int = 10,
@@ -132,6 +134,10 @@ class Lexicon:
         from plfcore.mwe.classifiers.training import CLASSIFIERS, classifier_named, require_enough
         from plfcore.mwe.classifiers.validation import CrossValidation
 
+        if show not in get_args(Shown):
+            raise UserError(f"There is no table {show!r} to show. Choose from: {', '.join(get_args(Shown))}.")
+        if folds < 2 or repeats < 1:
+            raise UserError(f"Cross-validation needs at least 2 folds and 1 repeat, not {folds} and {repeats}.")
         settings = self.snapshot.settings
         usual = CLASSIFIERS if show == "scores" else [settings["mwe.classifier"]]
         names = [classifier_named(name) for name in classifiers or usual]
@@ -141,7 +147,7 @@ class Lexicon:
         return tables[show](names)
 
     def _judged(self, path: Path) -> "dict[int, Label]":
-        from plfcore.mwe.labelling.judged import by_candidate
+        from plfcore.mwe.judged import by_candidate
         from plfcore.mwe.labelling.labels import read_labels
 
-        return by_candidate(read_labels(path), self.snapshot)
+        return by_candidate(read_labels(path, tell=log.warning), self.snapshot)

@@ -8,10 +8,9 @@ import numpy as np
 import pyarrow.compute as pc
 
 from plfcore.mwe.classifiers.evidence import Evidence, EvidenceStore
-from plfcore.mwe.classifiers.features import THESIS_FEATURES
+from plfcore.mwe.classifiers.features import FEATURES
 from plfcore.mwe.classifiers.model import Model
 from plfcore.mwe.classifiers.network import CLASS, THESIS_EDGES
-from plfcore.mwe.classifiers.signals import SIGNALS
 from plfcore.mwe.ranking.explain import run_model, weight_rows
 from plfcore.report.budget import within
 from plfcore.tables.lexicon import MWE_LEXICON, MWE_MODEL
@@ -108,9 +107,10 @@ def classifier(snapshot: Snapshot) -> dict[str, Any] | None:
         "threshold": snapshot.settings["mwe.threshold"],
         "expressions": pc.sum(rows["is_mwe"]).as_py() or 0,
         "is_network": bool(model.edges),
-        "edges": model.edges or [*((CLASS, name) for name in THESIS_FEATURES), *THESIS_EDGES],
+        "edges": model.edges or [*((CLASS, name) for name in FEATURES["thesis"]), *THESIS_EDGES],
         "importance": _importance(snapshot, model, rows["candidate_id"].to_numpy()),
-        "features": {name: signal.meaning for name, signal in SIGNALS.items()} | THESIS_FEATURES,
+        "features": {name: feature.meaning for name, feature in FEATURES["thesis"].items()}
+        | (model.scorer.meanings if model.edges else {}),
         "scores": np.histogram(rows["score"].to_numpy(), _SCORE_BINS, (0, 1))[0].tolist(),
         "patterns": within("patterns", zip(*patterns.to_pydict().values(), strict=True)),
     }

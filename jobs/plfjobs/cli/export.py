@@ -41,6 +41,8 @@ def vectors(
 @export.command()
 def lexicon(
     out: OutOption,
+    word: Annotated[str | None, typer.Option(help="Only entries with this lemma or inflected word.")] = None,
+    pattern: Annotated[str | None, typer.Option(help="Only entries of this pattern.")] = None,
     min_score: Annotated[
         float | None, typer.Option(min=0, max=1, help="Candidates from this score, not only expressions; 0 for all.")
     ] = None,
@@ -59,7 +61,9 @@ def lexicon(
     from plfcore.mwe.lexicon import Lexicon
 
     snapshot = Lexicon(warehouse, run).snapshot
-    count = export_lexicon(snapshot, Location(out), min_score, min_freq, limit or None, language)
+    count = export_lexicon(
+        snapshot, Location(out), min_score, min_freq, limit or None, language, word=word, pattern=pattern
+    )
     typer.echo(f"Wrote {count:,} entries to {Location(out)}", err=True)
 
 

@@ -62,7 +62,7 @@ def explain(
 ) -> None:
     """Show why a candidate has its score: each feature's value and weight, its forms, contexts and examples.
 
-    Weights are log odds, and add up to the score's. TSV holds the weights alone.
+    Weights are log odds, and add up to the score's. TSV and xlsx hold the weights alone.
 
     Example: plf mwe explain voditi računa
     """
@@ -70,7 +70,7 @@ def explain(
 
     found = Lexicon(warehouse, run).explain(" ".join(phrase))
     row, weights = found.row, found.weights.to_pylist()
-    if format is Format.TSV:
+    if format in (Format.TSV, Format.XLSX):
         return print_table(found.weights, format)
     if format is Format.JSON:
         parts = {"weights": weights, "forms": found.forms.to_pylist(), "contexts": found.contexts.to_pylist()}

@@ -23,27 +23,30 @@ def tag(
     run: RunOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
-    """Mark expressions in a corpus, broken ones too, and write .cupt.
+    """Mark expressions in a corpus, broken ones too, and write .cupt; a vertical stays a vertical.
 
     Example: plf mwe tag text.conllu --out text.cupt -w warehouse
     """
     from plfcore.corpus.reading import READING_SETTINGS, Reading
     from plfcore.location import Location
+    from plfcore.mwe.judged import MATCHING_TABLES
     from plfcore.mwe.tagging import tag as tagging
     from plfcore.mwe.tagging.cupt import read_marked
+    from plfcore.mwe.tagging.learnt import LearntTagger
+    from plfcore.mwe.tagging.marks import Tagger
     from plfcore.mwe.tagging.scoring import Score, cross_validate
-    from plfcore.mwe.tagging.taggers import LearntTagger, Tagger
     from plfcore.settings.load import load_settings
-    from plfcore.tables.counts import FORMS
     from plfcore.tables.lexicon import MWE_LEXICON
     from plfcore.warehouse.runs import open_run, published_runs
 
     if (lexicon and learn) or (folds is not None and not learn) or (folds is None) != bool(corpus):
         raise UserError("Name a corpus, with at most one of --lexicon and --learn; or give only --learn and --folds.")
+    if out and (source := lexicon or learn) and Location(out) == Location(source):
+        raise UserError(f"{out} is the file that says what to mark. Give --out another name.")
     where = Location(warehouse)
     snapshot = None
     if not learn and (not lexicon or published_runs(where)):
-        snapshot = open_run(where, [FORMS] if lexicon else [MWE_LEXICON], run)
+        snapshot = open_run(where, MATCHING_TABLES if lexicon else [*MATCHING_TABLES, MWE_LEXICON], run)
     stored = {key: snapshot.settings[key] for key in READING_SETTINGS} if snapshot else {}
     reading = Reading.of(load_settings(stored, pairs=[f"corpus.profile={profile}"] if profile else []).corpus)
     tagger: Tagger

@@ -1,10 +1,13 @@
 """`mwe_lexicon` and `mwe_model`."""
 
+import numpy as np
+
 from plfcore.mwe.classifiers.evidence import EVIDENCE_TABLES, EvidenceStore, id_slices
 from plfcore.mwe.classifiers.model import Model, default_model
 from plfcore.mwe.classifiers.training import TooFewLabels, labelled, require_enough, train
-from plfcore.mwe.labelling.judged import MATCHING_TABLES, by_candidate, overridden
-from plfcore.mwe.labelling.labels import Label, read_labels
+from plfcore.mwe.grammar.model import MAX_WORDS
+from plfcore.mwe.judged import MATCHING_TABLES, by_candidate, overridden
+from plfcore.mwe.labelling.labels import Label, left_out, read_labels
 from plfcore.mwe.ranking.ranking import SCORED, LexiconSource, ranked, scored
 from plfcore.settings import MweSettings, Settings
 from plfcore.tables.lexicon import MWE_LEXICON, MWE_MODEL
@@ -37,11 +40,12 @@ def build(context: Context) -> Outcome:
         MWE_MODEL, MWE_MODEL.rows(classifier=[model.classifier], source=[source], model=[model.model_dump_json()])
     )
     facts = {"expressions": int(ranks["is_mwe"].to_numpy().sum()), "judged": len(ranks) - ranks["verdict"].null_count}
-    if settings.verdicts and not verdicts:
-        notes.append(f"{settings.verdicts} holds no verdict. Fill in its label column.")
-    if absent := judged.keys() - set(ranks["candidate_id"].to_pylist() if judged else ()):
-        first = min(judged[id_].text for id_ in absent)
-        notes.append(f"{len(absent):,} judged entries, such as {first!r}, cannot be candidates and are left out.")
+    if settings.verdicts and all(label.label is None for label in verdicts.values()):
+        notes.append(f"{settings.verdicts} holds no verdict. Fill in its label column to give some.")
+    is_candidate = np.isin(list(judged), ranks["candidate_id"].to_numpy()) if judged else ()
+    absent = [label for label, found in zip(judged.values(), is_candidate, strict=True) if not found]
+    if unexplained := [label for label in absent if len(label.words) <= MAX_WORDS]:  # `mwe_listed` names the others.
+        notes.append(left_out(unexplained, "they are no candidates of this run"))
     return Outcome(facts, notes)
 
 
@@ -67,7 +71,7 @@ def _choose_model(
 
 STAGE = Stage(
     build,
-    inputs=(*EVIDENCE_TABLES, NGRAM_CONTEXTS, *MATCHING_TABLES),
+    inputs=(*EVIDENCE_TABLES, NGRAM_CONTEXTS, *(t for t in MATCHING_TABLES if t not in EVIDENCE_TABLES)),
     outputs=(MWE_LEXICON, MWE_MODEL),
     settings=tuple(
         f"mwe.{name}" for name in ("labels", "verdicts", "model", "classifier", "features", "prior", "threshold")

@@ -2,6 +2,7 @@
 
 from plfcore.mwe.extraction.listed import listed_rows, read_entries
 from plfcore.mwe.grammar.model import MAX_WORDS
+from plfcore.mwe.labelling.labels import left_out, read_labels
 from plfcore.settings import Settings
 from plfcore.tables.counts import FORMS, WORDS
 from plfcore.tables.mwe import MWE_COUNTS, MWE_LISTED, MWE_SPELLINGS
@@ -19,9 +20,11 @@ def survey(settings: Settings, request: Request, previous: Snapshot | None) -> l
 def build(context: Context) -> Outcome:
     rows = listed_rows(context.survey, context.inputs)
     context.engine.write(MWE_LISTED, rows)
-    notes = []
-    if long := [" ".join(words) for words in context.survey if len(words) > MAX_WORDS]:
-        notes.append(f"Left out the listed expressions of over {MAX_WORDS} words: {len(long):,}, such as {long[0]!r}.")
+    notes: list[str] = []
+    for file in dict.fromkeys(context.settings.files(_SETTINGS).values()):
+        labels = read_labels(file, unjudged=file == context.settings.mwe.candidates, tell=notes.append)
+        if long := [label for label in labels if len(label.words) > MAX_WORDS]:
+            notes.append(left_out(long, f"a candidate has at most {MAX_WORDS} words"))
     return Outcome(notes=notes, contents={MWE_LISTED.name: fingerprint(rows["words"].to_pylist())})
 
 

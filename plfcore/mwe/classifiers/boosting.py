@@ -4,13 +4,14 @@ The trees find combinations, such as which verb phrases may be broken up. The re
 """
 
 from collections.abc import Collection
+from math import isnan
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
 from pydantic import model_validator
 
 from plfcore.mwe.classifiers.evidence import Evidence
-from plfcore.mwe.classifiers.saved import Saved
+from plfcore.mwe.classifiers.scorer import Scorer
 from plfcore.mwe.classifiers.signals import SIGNALS
 
 #: Many small steps, each choosing among few signals, because labels are few and noisy.
@@ -27,6 +28,9 @@ class Slope(NamedTuple):
     greatest: float
     slope: float
 
+    def weight(self, values: np.ndarray) -> np.ndarray:
+        return self.slope * np.where(np.isnan(values), 0, np.clip(values, self.least, self.greatest) - self.mean)
+
 
 class Split(NamedTuple):
     branch: int  #: that leads here: 0 at the root, and 2n + 1 or 2n + 2 for the low or high side of split n
@@ -37,7 +41,7 @@ class Split(NamedTuple):
     high: float
 
 
-class Trees(Saved):
+class Trees(Scorer):
     kind: Literal["trees"] = "trees"
     offset: float  #: the log likelihood ratio of an average labelled candidate
     slopes: dict[str, Slope]
@@ -49,33 +53,64 @@ class Trees(Saved):
             raise ValueError(f"there is no signal {min(unknown)}")
         for tree in self.trees:
             for number, split in enumerate(tree):
-                if split.signal not in self.slopes or not 0 <= split.branch <= 2 * number:
+                earlier = tree[number - 1].branch if number else -1
+                if split.signal not in self.slopes or not earlier < split.branch <= 2 * number:
                     raise ValueError(f"a split on {split.signal} does not fit the signals or its tree")
         return self
 
+    @property
+    def meanings(self) -> dict[str, str]:
+        return {name: SIGNALS[name].meaning for name in self.slopes}
+
+    def base(self, prior: float) -> float:
+        return super().base(prior) + self.offset
+
     def _signals(self, evidence: Evidence) -> dict[str, np.ndarray]:
-        return {name: SIGNALS[name].compute(evidence) for name in self.slopes}
+        return {name: np.ascontiguousarray(SIGNALS[name].compute(evidence)) for name in self.slopes}
 
     def values(self, evidence: Evidence) -> dict[str, list[str]]:
         signals = self._signals(evidence).items()
-        return {name: ["unknown" if np.isnan(v) else f"{v:.3g}" for v in values] for name, values in signals}
+        return {name: ["unknown" if isnan(v) else f"{v:.3g}" for v in values.tolist()] for name, values in signals}
 
     def weights(self, evidence: Evidence) -> dict[str, np.ndarray]:
         """Each split credits its signal with the change in the expected log odds."""
         signals = self._signals(evidence)
-        weights = {
-            name: line.slope * np.nan_to_num(np.clip(signals[name], line.least, line.greatest) - line.mean)
-            for name, line in self.slopes.items()
-        }
+        weights = {name: line.weight(signals[name]) for name, line in self.slopes.items()}
         for tree in self.trees:
-            reached = [np.ones(len(evidence), bool)]
-            for split in tree:
-                values = signals[split.signal]
-                is_low = ~(values > split.threshold) if split.unknown_is_low else values <= split.threshold
-                low, high = reached[split.branch] & is_low, reached[split.branch] & ~is_low
-                weights[split.signal] += low * split.low + high * split.high
-                reached += [low, high]
+            leaves = _leaves(tree, signals, len(evidence))
+            for name in dict.fromkeys(split.signal for split in tree):
+                weights[name] += _credits(tree, name).take(leaves)
         return weights
+
+    def total(self, evidence: Evidence) -> np.ndarray:
+        signals, total = self._signals(evidence), np.zeros(len(evidence))
+        for name, line in self.slopes.items():
+            total += line.weight(signals[name])
+        for tree in self.trees:
+            total += _credits(tree).take(_leaves(tree, signals, len(evidence)))
+        return total
+
+
+def _leaves(tree: list[Split], signals: dict[str, np.ndarray], size: int) -> np.ndarray:
+    """The branch in which each candidate ends. All work is on bytes, which keeps it in the processor's cache."""
+    reached = {0: np.ones(size, bool)}
+    for number, split in enumerate(tree):
+        values, here = signals[split.signal], reached.pop(split.branch)
+        low = here > (values > split.threshold) if split.unknown_is_low else here & (values <= split.threshold)
+        reached[2 * number + 1], reached[2 * number + 2] = low, here ^ low
+    leaves = np.zeros(size, np.min_scalar_type(2 * len(tree)))
+    for branch, members in reached.items():
+        leaves += members.view(np.uint8) * leaves.dtype.type(branch)
+    return leaves
+
+
+def _credits(tree: list[Split], signal: str | None = None) -> np.ndarray:
+    """For each branch, what the splits on the way to it add: those on one signal, or all."""
+    credits = [0.0]
+    for split in tree:
+        above, counts = credits[split.branch], signal in (None, split.signal)
+        credits += [above + counts * split.low, above + counts * split.high]
+    return np.array(credits)
 
 
 def fit_trees(evidence: Evidence, labels: np.ndarray, without: Collection[str] = ()) -> Trees:
@@ -114,23 +149,19 @@ def _regression(matrix: np.ndarray, labels: np.ndarray, share: float) -> tuple[f
 
 def _splits(nodes: np.ndarray, names: list[str], share: float) -> tuple[float, list[Split]]:
     """`share` of a tree: its mean over the labelled candidates, and its splits, parents first."""
+    columns = {name: nodes[name].tolist() for name in nodes.dtype.names or ()}
+    count, children = columns["count"], list(zip(columns["left"], columns["right"], strict=True))
+    mean = [share * value for value in columns["value"]]
+    for node in reversed(range(len(nodes))):  # A node's children come after it.
+        if not columns["is_leaf"][node]:
+            mean[node] = sum(mean[child] * count[child] for child in children[node]) / count[node]
 
-    def mean(node: np.void) -> float:
-        if node["is_leaf"]:
-            return share * float(node["value"])
-        return sum(mean(child) * int(child["count"]) for child in children(node)) / int(node["count"])
-
-    def children(node: np.void) -> list[np.void]:
-        return [nodes[node["left"]], nodes[node["right"]]]
-
-    splits: list[Split] = []
-    branches = [nodes[0]]
+    thresholds = np.nan_to_num(nodes["num_threshold"]).tolist()
+    splits, branches = [], [0]
     for branch, node in enumerate(branches):
-        if not node["is_leaf"]:
-            low, high = (round(mean(child) - mean(node), 6) for child in children(node))
-            threshold = float(np.nan_to_num(node["num_threshold"]))
-            splits.append(
-                Split(branch, names[node["feature_idx"]], threshold, bool(node["missing_go_to_left"]), low, high)
-            )
-            branches += children(node)
-    return mean(nodes[0]), splits
+        if not columns["is_leaf"][node]:
+            low, high = (round(mean[child] - mean[node], 6) for child in children[node])
+            signal, unknown_is_low = names[columns["feature_idx"][node]], bool(columns["missing_go_to_left"][node])
+            splits.append(Split(branch, signal, thresholds[node], unknown_is_low, low, high))
+            branches += children[node]
+    return mean[0], splits

@@ -6,16 +6,24 @@ import numpy as np
 from pydantic import Field
 
 from plfcore.mwe.classifiers.evidence import Evidence
-from plfcore.mwe.classifiers.saved import Saved
+from plfcore.mwe.classifiers.scorer import Scorer
 
 _TINY = 1e-12
 
 
-class DiceCut(Saved):
+class DiceCut(Scorer):
     """The odds are Dice over the cut, so the score is 0.5 there."""
 
     kind: Literal["dice"] = "dice"
     cut: float = Field(gt=0)
+
+    @property
+    def meanings(self) -> dict[str, str]:
+        return {"assoc": "Dice"}
+
+    def base(self, prior: float) -> float:
+        """The baseline has no prior."""
+        return 0.0
 
     def values(self, evidence: Evidence) -> dict[str, list[str]]:
         return {"assoc": [f"{dice:.3g}" for dice in _dice(evidence)]}

@@ -1,7 +1,7 @@
 """All that is known of some candidates without labels, as arrays."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
@@ -22,6 +22,7 @@ class Evidence:
     """A row for each candidate, with the columns of `EVIDENCE_TABLES`. In the arrays, a null is NaN."""
 
     rows: pa.Table
+    _matrices: dict[tuple[str, ...], np.ndarray] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -40,15 +41,19 @@ class Evidence:
         """The items of a column of lists, each with its row and its place in the list."""
         lists = self.rows[column].combine_chunks()
         row = pc.list_parent_indices(lists).to_numpy()
-        return lists.flatten(), row, np.arange(len(row)) - np.searchsorted(row, np.arange(len(self)))[row]
+        starts = lists.offsets.to_numpy()
+        return lists.flatten(), row, np.arange(len(row)) - (starts - starts[0])[row]
 
-    def per_word(self, column: str, among: Collection[str] | None = None) -> np.ndarray:
-        """A column of lists as a matrix padded with NaN. With `among`, 1 where the item is one of those, else 0."""
-        items, row, place = self.items(column)
-        width = pc.max(pc.list_value_length(self.rows["tags"])).as_py() or 1
-        matrix = np.full((len(self), width), np.nan)
-        matrix[row, place] = _floats(items if among is None else pc.is_in(items, pa.array(list(among))))
-        return matrix
+    def per_word(self, column: str, among: Collection[str] = ()) -> np.ndarray:
+        """A column of lists as a read-only matrix padded with NaN. With `among`, 1 for those items and 0 for others."""
+        if (key := (column, *among)) not in self._matrices:
+            items, row, place = self.items(column)
+            width = pc.max(pc.list_value_length(self.rows["tags"])).as_py() or 1
+            # Stored by column, because NumPy is slow to reduce short rows.
+            matrix = self._matrices[key] = np.full((len(self), width), np.nan, order="F")
+            matrix[row, place] = _floats(pc.is_in(items, pa.array(list(among))) if among else items)
+            matrix.flags.writeable = False
+        return self._matrices[key]
 
 
 def _floats(values: pa.Array | pa.ChunkedArray) -> np.ndarray:

@@ -3,165 +3,112 @@
 Several are cut at means of the two classes. Those means are part of a model, so each training fold has its own.
 """
 
-from collections.abc import Callable
-from typing import Annotated, Self
+from collections.abc import Callable, Iterable
+from typing import Annotated
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from plfcore.mwe.classifiers.evidence import Evidence
-from plfcore.mwe.classifiers.saved import Saved
-from plfcore.mwe.classifiers.signals import SIGNALS, Signal
+from plfcore.mwe.classifiers.scorer import Saved
+from plfcore.mwe.classifiers.signals import SIGNALS
+from plfcore.mwe.classifiers.states import PLACES, Fact, Feature, Levels, Narrowness, answers
 from plfcore.settings.lexicon import FeatureForm
 
-THESIS_FEATURES = {
-    "caps": "Per word: mostly capitalised",
-    "simile": "Has a comparison word",
-    "hyphen": "Is written with a hyphen",
-    "fossil": "Per word: lives in this expression",
-    "foreign": "Per word: tagged foreign",
-    "syntax": "Its tags",
-    "adjac": "Is more often unbroken than broken",
-    "perm": "Is also seen in another order",
-    "frozen": "Per inflecting word: keeps one form",
-    "partial": "Its forms vary as little as an expression's",
-    "context": "Before, after and around it: the contexts are as narrow as an expression's",
-    "comp": "How like its words' contexts its own are",
-    "overlap": "How many of its context lemmas its words have",
-    "assoc": "Dice",
-}
-#: What the scaled form adds, in five levels each.
-ADDED_FEATURES = {
-    "comp_plf": Signal("Cosine of its contexts' vector and its PLF vector", 0, lambda e: e.number("comp_plf")),
-    **{
-        name: SIGNALS[name]
-        for name in ("topic_other", "swap_lift", "spread", "in_longer", "of_shorter", "inner_modified")
-    },
-}
-LEVELS = ("very low", "low", "middle", "high", "very high", "unknown")
-
-_HISTOGRAMS = ("form", "before", "after", "window")
-#: Shares under 0.1% are dropped, so a sorted histogram has no more places than this.
-_PLACES = 1000
 #: The thesis's "5 times", and the share that the scaled form puts in its place.
 _TIMES, _OFTEN = 5, 0.1
 #: The scaled form's "only".
 _NEARLY_ALWAYS = 0.9
 
-_Mean = Annotated[list[float], Field(min_length=1, max_length=_PLACES)]
+_Flags = Callable[[Evidence], np.ndarray]
+_Mean = Annotated[list[float], Field(min_length=1, max_length=PLACES)]
 
 
-def feature_names(form: FeatureForm) -> list[str]:
-    return [*THESIS_FEATURES, *(ADDED_FEATURES if form == "scaled" else ())]
+def _whether(meaning: str, flags: _Flags) -> Fact:
+    return Fact(meaning, lambda e: answers(flags(e)))
+
+
+def _per_word(meaning: str, flags: _Flags) -> Fact:
+    return Fact(f"Per word: {meaning}", lambda e: answers(flags(e), ~np.isnan(e.per_word("inflects"))))
+
+
+def _per_inflecting_word(meaning: str, flags: _Flags) -> Fact:
+    return Fact(f"Per inflecting word: {meaning}", lambda e: answers(flags(e), e.per_word("inflects") == 1))
+
+
+def _features(scaled: bool) -> dict[str, Feature]:
+    def either(thesis: _Flags, shares: _Flags) -> _Flags:
+        return shares if scaled else thesis
+
+    hyphenated = either(lambda e: e.number("hyphenated") >= _TIMES, lambda e: e.number("hyphen_share") >= _OFTEN)
+    features: dict[str, Feature] = {
+        "caps": _per_word("mostly capitalised", lambda e: e.per_word("caps_shares") > 0.5),
+        "simile": _whether("Has a comparison word", lambda e: e.number("simile") == 1),
+        "hyphen": _whether("Is written with a hyphen", lambda e: (e.number("has_hyphen") == 1) | hyphenated(e)),
+        "fossil": _per_word(
+            "lives in this expression",
+            either(lambda e: e.per_word("outside") == 0, lambda e: e.per_word("fossil_shares") >= _NEARLY_ALWAYS),
+        ),
+        "foreign": _per_word(
+            "tagged foreign", either(lambda e: e.per_word("foreign") > 0, lambda e: e.per_word("foreign_shares") > 0.5)
+        ),
+        "syntax": Fact("Its tags", lambda e: pc.fill_null(e.rows["syntax"].combine_chunks(), "")),
+        "adjac": _whether(
+            "Is more often unbroken than broken", lambda e: 2 * e.number("unbroken") > e.number("occurrences")
+        ),
+        "perm": _whether(
+            "Is also seen in another order",
+            either(lambda e: e.number("reordered") > _TIMES, lambda e: e.number("reordered_share") > _OFTEN),
+        ),
+        "frozen": _per_inflecting_word(
+            "keeps one form",
+            either(lambda e: e.per_word("word_forms") == 1, lambda e: e.per_word("frozen_shares") >= _NEARLY_ALWAYS),
+        ),
+        "partial": Narrowness("Its forms vary as little as an expression's", ["form"], scaled),
+        "context": Narrowness(
+            "Before, after and around it: the contexts are as narrow as an expression's",
+            ["before", "after", "window"],
+            scaled,
+        ),
+        "comp": Levels("How like its words' contexts its own are", lambda e: e.number("comp")),
+        "overlap": Levels("How many of its context lemmas its words have", lambda e: e.number("overlap")),
+        "assoc": Levels("logDice" if scaled else "Dice", lambda e: e.number("log_dice" if scaled else "dice")),
+    }
+    if scaled:
+        features["comp_plf"] = Levels(
+            "Cosine of its contexts' vector and its PLF vector", lambda e: e.number("comp_plf")
+        )
+        for name in ("topic_other", "swap_lift", "spread", "in_longer", "of_shorter", "inner_modified"):
+            features[name] = Levels(SIGNALS[name].meaning, SIGNALS[name].compute)
+    return features
+
+
+FEATURES: dict[FeatureForm, dict[str, Feature]] = {"thesis": _features(False), "scaled": _features(True)}
 
 
 class Discretiser(Saved):
     form: FeatureForm
-    #: The negatives' and the positives' mean of each number or sorted histogram that a feature is cut by.
-    means: dict[str, tuple[_Mean, _Mean]]
+    means: dict[str, tuple[_Mean, _Mean]]  #: the negatives' and the positives'
 
     @classmethod
     def fit(cls, evidence: Evidence, labels: np.ndarray, form: FeatureForm) -> "Discretiser":
-        values = {name: compute(evidence)[:, None] for name, compute in _numbers(form).items()}
-        if form == "thesis":
-            values |= {name: _spelt_out(evidence, name) for name in _HISTOGRAMS}
-        return cls(form=form, means={name: (_mean(v[~labels]), _mean(v[labels])) for name, v in values.items()})
-
-    @model_validator(mode="after")
-    def _has_every_mean(self) -> Self:
-        if missing := {*_numbers(self.form), *_HISTOGRAMS} - self.means.keys():
-            raise ValueError(f"the means of {', '.join(sorted(missing))} are missing")
-        return self
-
-    def states(self, evidence: Evidence) -> dict[str, pa.Array]:
-        """Each feature's state for each candidate, as text."""
-        number, per_word = evidence.number, evidence.per_word
-        if self.form == "thesis":
-            hyphenated, reordered = number("hyphenated") >= _TIMES, number("reordered") > _TIMES
-            fossil, frozen = per_word("outside") == 0, per_word("word_forms") == 1
-            foreign = per_word("foreign") > 0
-        else:
-            hyphenated, reordered = number("hyphen_share") >= _OFTEN, number("reordered_share") > _OFTEN
-            fossil, frozen = per_word("fossil_shares") >= _NEARLY_ALWAYS, per_word("frozen_shares") >= _NEARLY_ALWAYS
-            foreign = per_word("foreign_shares") > 0.5
-        inflects = per_word("inflects")
-        words = ~np.isnan(inflects)
-        numbers = {name: compute(evidence) for name, compute in _numbers(self.form).items()}
-        narrow = {name: self._like_positives(evidence, name, numbers) for name in _HISTOGRAMS}
-        return {
-            "caps": _answers(per_word("caps_shares") > 0.5, words),
-            "simile": _answers(number("simile") == 1),
-            "hyphen": _answers((number("has_hyphen") == 1) | hyphenated),
-            "fossil": _answers(fossil, words),
-            "foreign": _answers(foreign, words),
-            "syntax": pc.fill_null(evidence.rows["syntax"].combine_chunks(), ""),
-            "adjac": _answers(2 * number("unbroken") > number("occurrences")),
-            "perm": _answers(reordered),
-            "frozen": _answers(frozen, inflects == 1),
-            "partial": _answers(narrow["form"]),
-            "context": _answers(np.column_stack([narrow[name] for name in _HISTOGRAMS[1:]])),
-            **{name: self._level(name, values) for name, values in numbers.items() if name not in _HISTOGRAMS},
+        values = {
+            key: rows(evidence)
+            for name, feature in FEATURES[form].items()
+            for key, rows in feature.averaged(name).items()
         }
+        return cls(form=form, means={key: (_mean(v[~labels]), _mean(v[labels])) for key, v in values.items()})
 
-    def _level(self, name: str, values: np.ndarray) -> pa.Array:
-        """Cut at each class's mean, plus and minus a quarter of the gap between the means."""
-        low, high = sorted(mean[0] for mean in self.means[name])
-        quarter = (high - low) / 4
-        cuts = [low - quarter, low + quarter, high - quarter, high + quarter]
-        return pa.array(LEVELS).take(np.where(np.isnan(values), len(LEVELS) - 1, np.searchsorted(cuts, values)))
+    def missing_means(self, name: str) -> list[str]:
+        return sorted(FEATURES[self.form][name].averaged(name).keys() - self.means.keys())
 
-    def _like_positives(self, evidence: Evidence, name: str, numbers: dict[str, np.ndarray]) -> np.ndarray:
-        negative, positive = (np.pad(mean, (0, _PLACES - len(mean))) for mean in self.means[name])
-        if self.form == "scaled":
-            return abs(numbers[name] - positive[0]) < abs(numbers[name] - negative[0])
-        # Nearer by cosine means a positive product with the difference of the two unit means.
-        leaning = positive / (np.linalg.norm(positive) or 1) - negative / (np.linalg.norm(negative) or 1)
-        sums = np.concatenate([[0], np.cumsum(leaning)])
-        row, share, start, stop = _runs(evidence, name)
-        return np.bincount(row, share * (sums[stop] - sums[start]), len(evidence)) > 0
-
-
-def _numbers(form: FeatureForm) -> dict[str, Callable[[Evidence], np.ndarray]]:
-    def column(name: str) -> Callable[[Evidence], np.ndarray]:
-        return lambda evidence: evidence.number(name)
-
-    numbers = {"comp": column("comp"), "overlap": column("overlap")}
-    if form == "thesis":
-        return numbers | {"assoc": column("dice")}
-    # A sorted histogram flattens as occurrences are added. The chance that two draws from it agree does not.
-    repeats = {name: column(f"{name}_repeat") for name in _HISTOGRAMS}
-    return numbers | repeats | {"assoc": column("log_dice")} | {name: s.compute for name, s in ADDED_FEATURES.items()}
+    def states(self, evidence: Evidence, names: Iterable[str]) -> dict[str, pa.Array]:
+        """Each of these features' state for each candidate."""
+        return {name: FEATURES[self.form][name].state(name, evidence, self.means) for name in names}
 
 
 def _mean(matrix: np.ndarray) -> list[float]:
     known = matrix[~np.isnan(matrix[:, 0])]
     return (np.trim_zeros(known.mean(axis=0), "b").tolist() if len(known) else []) or [0.0]
-
-
-def _runs(evidence: Evidence, name: str) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Each run of equal shares in a sorted histogram: its row, its share, and the places where it starts and stops."""
-    shares, row, place = evidence.items(f"{name}_shares")
-    lengths = evidence.items(f"{name}_runs")[0].to_numpy().astype(np.int64)
-    before = np.cumsum(lengths) - lengths
-    start = before - before[np.arange(len(row)) - place]
-    return row, shares.to_numpy().astype(float), np.minimum(start, _PLACES), np.minimum(start + lengths, _PLACES)
-
-
-def _spelt_out(evidence: Evidence, name: str) -> np.ndarray:
-    row, share, start, stop = _runs(evidence, name)
-    matrix = np.zeros((len(evidence), max(stop.max(initial=0), 1)))
-    lengths = stop - start
-    places = np.arange(lengths.sum()) + np.repeat(stop - np.cumsum(lengths), lengths)
-    matrix[np.repeat(row, lengths), places] = np.repeat(share, lengths)
-    return matrix
-
-
-def _answers(flags: np.ndarray, present: np.ndarray | None = None) -> pa.Array:
-    """One state for each row of flags, such as "yes no"; only the flags that are `present` count."""
-    matrix = flags[:, None] if flags.ndim == 1 else flags
-    present = np.ones(matrix.shape, bool) if present is None else present
-    offsets = np.concatenate([[0], np.cumsum(present.sum(axis=1))]).astype(np.int32)
-    answers = pa.array(["no", "yes"]).take(matrix[present].astype(np.int8))
-    return pc.binary_join(pa.ListArray.from_arrays(offsets, answers), " ")

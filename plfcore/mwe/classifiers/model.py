@@ -3,7 +3,7 @@
 import json
 from functools import cache
 from importlib.resources import files
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from pydantic import Field, ValidationError
@@ -14,22 +14,13 @@ from plfcore.mwe.classifiers.boosting import Trees
 from plfcore.mwe.classifiers.dice import DiceCut
 from plfcore.mwe.classifiers.evidence import Evidence
 from plfcore.mwe.classifiers.network import Network
-from plfcore.mwe.classifiers.saved import Saved
+from plfcore.mwe.classifiers.scorer import Saved
 from plfcore.settings.lexicon import ClassifierName
 from plfcore.sheets.cells import Path
 
 #: Raised whenever an older release could misread a model, or a feature changes its meaning.
 MODEL_VERSION = 1
 _FORMAT = "plfcore-mwe-model"
-
-
-def logit(probability: Any) -> Any:
-    """Of a number or an array."""
-    return np.log(probability) - np.log1p(-probability)
-
-
-def probability(log_odds: np.ndarray) -> np.ndarray:
-    return np.exp(-np.logaddexp(0, -log_odds))
 
 
 class Model(Saved):
@@ -46,22 +37,23 @@ class Model(Saved):
     @property
     def edges(self) -> list[tuple[str, str]]:
         """A network's edges from parent to child, with the class as `mwe`. Other classifiers have none."""
-        return self.scorer.edges if isinstance(self.scorer, Network) else []
+        return self.scorer.edges
 
     @property
     def base(self) -> float:
-        """The log odds before any feature is seen. The Dice baseline has no prior."""
-        if isinstance(self.scorer, DiceCut):
-            return 0.0
-        return float(logit(self.prior)) + (self.scorer.offset if isinstance(self.scorer, Trees) else 0.0)
+        """The log odds before any feature is seen."""
+        return self.scorer.base(self.prior)
 
     def log_odds(self, evidence: Evidence) -> np.ndarray:
-        return sum(self.scorer.weights(evidence).values(), np.full(len(evidence), self.base))
+        return self.base + self.scorer.total(evidence)
 
     def with_prior(self, prior: float | None) -> "Model":
         return self if prior is None else self.model_copy(update={"prior": prior})
 
     def save(self, path: Path) -> None:
+        """It replaces a model, but no other file: that may be the labels."""
+        if Location(path).exists() and _FORMAT.encode() not in Location(path).read_bytes():
+            raise UserError(f"{path} exists, and is no expression model. Save the model under another name.")
         Location(path).write_bytes(f"{self.model_dump_json()}\n".encode())
 
     @classmethod

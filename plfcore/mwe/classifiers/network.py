@@ -15,8 +15,8 @@ import pyarrow.compute as pc
 from pydantic import model_validator
 
 from plfcore.mwe.classifiers.evidence import Evidence
-from plfcore.mwe.classifiers.features import Discretiser, feature_names
-from plfcore.mwe.classifiers.saved import Saved
+from plfcore.mwe.classifiers.features import FEATURES, Discretiser
+from plfcore.mwe.classifiers.scorer import Saved, Scorer
 from plfcore.settings.lexicon import FeatureForm
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class Node(Saved):
     weights: list[float]
 
 
-class Network(Saved):
+class Network(Scorer):
     kind: Literal["network"] = "network"
     features: Discretiser
     nodes: dict[str, Node]
@@ -49,24 +49,29 @@ class Network(Saved):
     @model_validator(mode="after")
     def _tables_fit(self) -> Self:
         for name, node in self.nodes.items():
-            known = name in feature_names(self.features.form) and self.nodes.keys() >= set(node.parents)
+            known = name in FEATURES[self.features.form] and self.nodes.keys() >= set(node.parents)
             if not known or len(node.weights) != prod(self._shape(name)):
                 raise ValueError(f"the table of {name} does not fit the features")
+            if missing := self.features.missing_means(name):
+                raise ValueError(f"the means of {', '.join(missing)} are missing")
         return self
 
     def _shape(self, name: str) -> list[int]:
         return [len(self.nodes[variable].states) + 1 for variable in (name, *self.nodes[name].parents)]
 
     @property
+    def meanings(self) -> dict[str, str]:
+        return {name: FEATURES[self.features.form][name].meaning for name in self.nodes}
+
+    @property
     def edges(self) -> list[tuple[str, str]]:
         return [(parent, name) for name, node in self.nodes.items() for parent in (CLASS, *node.parents)]
 
     def values(self, evidence: Evidence) -> dict[str, list[str]]:
-        states = self.features.states(evidence)
-        return {name: states[name].to_pylist() for name in self.nodes}
+        return {name: states.to_pylist() for name, states in self.features.states(evidence, self.nodes).items()}
 
     def weights(self, evidence: Evidence) -> dict[str, np.ndarray]:
-        states = self.features.states(evidence)
+        states = self.features.states(evidence, self.nodes)
         codes = {name: _codes(states[name], node.states) for name, node in self.nodes.items()}
         return {
             name: np.reshape(node.weights, self._shape(name))[tuple(codes[v] for v in (name, *node.parents))]
@@ -90,7 +95,7 @@ def fit_network(
     from pgmpy.parameter_estimator import DiscreteBayesianEstimator
 
     features = Discretiser.fit(evidence, labels, form)
-    observed = {name: values for name, values in features.states(evidence).items() if name not in without}
+    observed = features.states(evidence, [name for name in FEATURES[form] if name not in without])
     states = {name: sorted(values.unique().to_pylist()) for name, values in observed.items()}
     data = pd.DataFrame({name: _codes(observed[name], states[name]) for name in states} | {CLASS: labels.astype(int)})
     sizes = {name: len(known) + 1 for name, known in states.items()} | {CLASS: 2}

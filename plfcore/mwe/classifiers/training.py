@@ -13,7 +13,7 @@ from plfcore.mwe.classifiers.dice import DiceCut, fit_dice
 from plfcore.mwe.classifiers.evidence import Evidence, EvidenceStore
 from plfcore.mwe.classifiers.model import Model, default_model
 from plfcore.mwe.classifiers.network import Network, fit_network
-from plfcore.mwe.labelling.labels import Label
+from plfcore.mwe.labelling.labels import Label, left_out
 from plfcore.settings.lexicon import ClassifierName, FeatureForm
 
 CLASSIFIERS: tuple[ClassifierName, ...] = get_args(ClassifierName)
@@ -59,11 +59,8 @@ def labelled(store: EvidenceStore, judged: dict[int, Label], seed: int = 0) -> L
     found = [judged[id_] for id_ in evidence.ids.tolist()]
     labels, types = np.array([f.label for f in found], bool), np.array([f.type for f in found], object)
     attested = set(evidence.ids.tolist())
-    absent = [label.text for id_, label in judged.items() if label.label is not None and id_ not in attested]
-    notes = [
-        f"Training leaves out {len(absent):,} of the labels, such as {first!r}: this run has no evidence for them."
-        for first in absent[:1]
-    ]
+    absent = [label for id_, label in judged.items() if label.label is not None and id_ not in attested]
+    notes = [left_out(absent, "this run has no evidence to train on for them")] if absent else []
     known = Labelled(evidence, labels, types, notes)
     if labels.sum() < FEWEST or (~labels).sum() >= FEWEST:
         return known

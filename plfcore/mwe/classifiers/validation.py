@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from plfcore.mwe.classifiers.features import feature_names
-from plfcore.mwe.classifiers.model import logit
+from plfcore.mwe.classifiers.features import FEATURES
+from plfcore.mwe.classifiers.scorer import logit
 from plfcore.mwe.classifiers.signals import SIGNAL_GROUPS
 from plfcore.mwe.classifiers.training import Labelled, train
 from plfcore.settings.lexicon import ClassifierName, FeatureForm
@@ -82,7 +82,7 @@ class CrossValidation:
         """Each classifier with one feature left out; for boosting, one group of signals."""
         rows = []
         for name in classifiers:
-            groups = SIGNAL_GROUPS if name == "boosting" else {f: {f} for f in feature_names(self.features)}
+            groups = SIGNAL_GROUPS if name == "boosting" else {f: {f} for f in FEATURES[self.features]}
             full = _metrics(self.held_out(name))
             rows.append({"classifier": name, "without": "nothing", **full, "f1_change": 0.0})
             for group, members in groups.items() if name != "dice" else ():

@@ -1,5 +1,6 @@
 """How far annotators agree, and the labels that follow from their sheets (Buljan 2016, section 4.2)."""
 
+import logging
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -15,6 +16,8 @@ from plfcore.mwe.labelling.labels import Key, Label, read_labels
 from plfcore.mwe.labelling.sampling import KEY_FILE, read_key
 from plfcore.sheets import write_sheet
 from plfcore.sheets.cells import Path
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -34,12 +37,12 @@ class Agreement:
         names = [path.rpartition("/")[2].rpartition(".")[0] for path in paths]
         read = {}
         for name, path in zip(names if len(set(names)) == len(names) else paths, paths, strict=True):
-            read[name] = {label.key: label for label in read_labels(path, allow_list=False)}
+            read[name] = _read(path)
             if all(label.label is None for label in read[name].values()):
                 raise UserError(f"{path} has no labels yet. Write 1 or 0 in its label column.")
         beside = Location(sheets[0]).parent / KEY_FILE
         patterns, controls = read_key(key or beside) if key or beside.exists() else ({}, set())
-        settled = {label.key: label for label in read_labels(decisions, allow_list=False)} if decisions else {}
+        settled = _read(decisions) if decisions else {}
         return cls(read, controls, patterns, settled, frozenset(paths))
 
     @cached_property
@@ -138,9 +141,33 @@ class Agreement:
         if str(Location(path)) in self.files:
             raise UserError(f"{path} is an annotator's sheet. Write the adjudicated labels to another file.")
         labels = sorted(self.adjudicated(), key=lambda label: label.label is not None)
+        if Location(path).exists():
+            _require_none_lost(path, labels)
         rows = [(x.text, None if x.label is None else int(x.label), x.type, x.citation, x.note) for x in labels]
         write_sheet(path, ("lemmas", "label", "type", "citation", "note"), rows)
         return sum(label.label is None for label in labels)
+
+
+def _read(path: Path) -> dict[Key, Label]:
+    return {label.key: label for label in read_labels(path, allow_list=False, tell=log.warning)}
+
+
+def _require_none_lost(path: Path, labels: Sequence[Label]) -> None:
+    """The file may hold an earlier round, or ties that someone has settled in it."""
+    new = {label.key: label for label in labels}
+    try:
+        held = read_labels(path, allow_list=False)
+    except UserError:
+        raise UserError(
+            f"{path} exists, and cannot be read as labels. Delete it, or give --out another name."
+        ) from None
+    for old in held:
+        now = new.get(old.key, Label(old.words, None))
+        if old.label not in (None, now.label) or old.citation not in ("", now.citation):
+            raise UserError(
+                f"{old.where}: writing this file would lose what it says of {old.text!r}. "
+                f"Keep its labels with --decisions {path}, delete it, or give --out another name."
+            )
 
 
 def _commonest(texts: list[str]) -> str:

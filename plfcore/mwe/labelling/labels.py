@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
@@ -22,6 +23,7 @@ _ANSWERS: dict[str, bool | None] = {
     **dict.fromkeys(("0", "no", "n", "false", "ne", "netočno", "laž"), False),
     **dict.fromkeys(("", "?"), None),
 }
+_NAMED = 5
 #: A dictionary's remark, as in "voditi računa (o čemu)".
 _REMARK = re.compile(r"(?<!\S)\([^()]+\)")
 
@@ -29,7 +31,7 @@ _REMARK = re.compile(r"(?<!\S)\([^()]+\)")
 @dataclass(frozen=True)
 class Label:
     words: tuple[str, ...]  #: lemmas or inflected words, as typed but in lower case
-    label: bool | None  #: None where only the citation form is corrected
+    label: bool | None  #: None where there is no verdict
     type: str = ""
     citation: str = ""
     note: str = ""
@@ -43,6 +45,10 @@ class Label:
     def key(self) -> Key:
         return tuple(sorted(self.words))
 
+    @property
+    def is_blank(self) -> bool:
+        return self.label is None and not (self.type or self.citation or self.note)
+
     def filled_from(self, other: "Label") -> "Label":
         """This entry, with what it leaves empty taken from another."""
         return replace(
@@ -54,25 +60,48 @@ class Label:
         )
 
 
-def read_labels(path: Path, allow_list: bool = True, unjudged: bool = False) -> list[Label]:
-    """The entries of two or more words that have a label or a citation form; with `unjudged`, the others too.
+def key_of(lemmas: str) -> Key:
+    return tuple(sorted(_words(lemmas)))
 
-    A file with no `label` column lists known expressions, so each of its entries is labelled yes.
+
+def _words(cell: str) -> tuple[str, ...]:
+    return tuple(_REMARK.sub("", cell).lower().split())
+
+
+def read_labels(
+    path: Path, allow_list: bool = True, unjudged: bool = False, tell: Callable[[str], object] | None = None
+) -> list[Label]:
+    """The entries of two or more words of which the file says something; with `unjudged`, the others too.
+
+    A file with no `label` or `verdict` column lists known expressions, so each of its entries is labelled yes.
+    `tell` is given a note on the single words, which are left out.
     """
-    try:
-        rows, judged = read_sheet(path, ("lemmas", "label"), _OPTIONAL, aliases=_ALIASES), True
-    except UserError:
-        if not allow_list:
-            raise
-        rows = read_sheet(path, ("lemmas",), ("label", *_OPTIONAL), aliases=_ALIASES, headerless=True)
-        judged = any(row["label"] for row in rows)
-        if not judged:
-            _refuse_unnamed_labels(rows)
-    labels = [_label(row, judged) for row in rows]
-    kept = [
-        label for label in labels if len(label.words) > 1 and (unjudged or label.label is not None or label.citation)
-    ]
-    return list(merged((label.key, label) for label in kept).values())
+    rows, judged = _read_rows(path, allow_list)
+    labels = [label for row in rows if (label := _label(row, judged)).words and (unjudged or not label.is_blank)]
+    if tell and (single := [label for label in labels if len(label.words) == 1]):
+        tell(left_out(single, "an expression has two words or more"))
+    return list(merged((label.key, label) for label in labels if len(label.words) > 1).values())
+
+
+def left_out(labels: Sequence[Label], reason: str) -> str:
+    """A note that names the first few entries, and says where they start."""
+    named = ", ".join(repr(label.text) for label in labels[:_NAMED])
+    more = f" and {len(labels) - _NAMED:,} more" * (len(labels) > _NAMED)
+    return f"Left out {named}{more} (see {labels[0].where}): {reason}."
+
+
+def _read_rows(path: Path, allow_list: bool) -> tuple[list[Row], bool]:
+    """The rows, and whether they have labels. An exported lexicon calls that column `verdict`."""
+    for heading in ("labels", "verdict"):
+        with suppress(UserError):
+            return read_sheet(path, ("lemmas", "label"), _OPTIONAL, aliases=_ALIASES | {"label": (heading,)}), True
+    if not allow_list:
+        return read_sheet(path, ("lemmas", "label"), _OPTIONAL, aliases=_ALIASES), True
+    rows = read_sheet(path, ("lemmas",), ("label", *_OPTIONAL), aliases=_ALIASES, headerless=True)
+    judged = any(row["label"] for row in rows)
+    if not judged:
+        _refuse_unnamed_labels(rows)
+    return rows, judged
 
 
 def merged(labels: Iterable[tuple[K, Label]]) -> dict[K, Label]:
@@ -101,7 +130,7 @@ def _label(row: Row, judged: bool) -> Label:
         raise row.error("there is a label but no lemmas. Fill them in, or delete the row.")
     kind = row["type"].lower()
     return Label(
-        tuple(_REMARK.sub("", row["lemmas"]).lower().split()),
+        _words(row["lemmas"]),
         _ANSWERS[answer] if judged else True,
         next((known for known in TYPES if kind and known.startswith(kind) and len(kind) > 2), kind),
         row["citation"],

@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 
 from plfcore.errors import UserError
 from plfcore.location import Location
-from plfcore.mwe.labelling.labels import Key
+from plfcore.mwe.labelling.labels import Key, key_of
+from plfcore.mwe.twins import twins
 from plfcore.sheets import read_sheet, write_sheet
 from plfcore.sheets.cells import Path
 from plfcore.tables.lexicon import MWE_LEXICON
@@ -73,19 +74,8 @@ class Sample:
         if taken := next((file for file in (*sheets, where / KEY_FILE) if file.exists()), None):
             raise UserError(f"{taken} exists, and may hold someone's work. Name another folder with --out.")
         rows = self.rows.to_pylist()
-        cells = [
-            (
-                row["lemmas"],
-                row["citation"],
-                None,
-                None,
-                None,
-                None,
-                row["surface"],
-                next(iter(row["examples"] or ()), ""),
-            )
-            for row in rows
-        ]
+        blanks = [None] * (_SHEET.index("surface") - _SHEET.index("label"))
+        cells = [[r["lemmas"], r["citation"], *blanks, r["surface"], (r["examples"] or [""])[0]] for r in rows]
         for number, sheet in enumerate(sheets):
             order = np.random.default_rng([self.seed, number]).permutation(len(cells))
             write_sheet(sheet, _SHEET, [cells[place] for place in order], note=DEFINITION)
@@ -96,10 +86,9 @@ class Sample:
 
 def read_key(path: Path) -> tuple[dict[Key, str], set[Key]]:
     """Each sampled row's pattern, and the controls."""
-    rows = {tuple(sorted(row["lemmas"].lower().split())): row for row in read_sheet(path, _KEY[:3])}
-    return {key: row["pattern"] for key, row in rows.items()}, {
-        k for k, row in rows.items() if row["drawn"] == "control"
-    }
+    rows = {key_of(row["lemmas"]): row for row in read_sheet(path, _KEY[:3])}
+    controls = {key for key, row in rows.items() if row["drawn"] == "control"}
+    return {key: row["pattern"] for key, row in rows.items()}, controls
 
 
 def draw_sample(
@@ -110,7 +99,7 @@ def draw_sample(
     skipped: Collection[int] = (),
     seed: int = 0,
 ) -> Sample:
-    """`size` unjudged candidates, and one of the `controls` for every ten of them."""
+    """`size` unjudged candidates that are no twins, and one of the `controls` for every ten of them."""
     if strategy not in get_args(Strategy):
         raise UserError(f"There is no strategy {strategy!r}. Choose from: {', '.join(get_args(Strategy))}.")
     random = np.random.default_rng(seed)
@@ -119,7 +108,7 @@ def draw_sample(
     known = np.intersect1d(rows["candidate_id"].to_numpy(), np.array(list(controls), np.int64))
     if controls and not len(known):
         raise UserError("None of the controls is a candidate in this corpus. Check that they are in its language.")
-    taken = pa.array([*controls, *skipped], pa.int64())
+    taken = pa.array([*controls, *skipped, *twins(snapshot)["candidate_id"].to_pylist()], pa.int64())
     rows = rows.filter(pc.field("verdict").is_null() & ~pc.field("candidate_id").isin(taken))
     if not len(rows):
         raise UserError("No unjudged candidate is left to sample. Lower mwe.min_count, or add text.")

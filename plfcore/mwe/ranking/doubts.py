@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plfcore.mwe.classifiers.evidence import Evidence
-from plfcore.mwe.classifiers.model import logit, probability
+from plfcore.mwe.classifiers.scorer import logit, probability
 
 #: A candidate with this share of its matches inside one longer candidate is a fragment of it.
 FRAGMENT_SHARE = 0.85

@@ -1,23 +1,23 @@
 """Why a candidate has its score."""
 
 from dataclasses import dataclass
-from itertools import permutations, product
+from itertools import permutations, product, repeat
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from plfcore.corpus.strings import lower
 from plfcore.errors import UserError
-from plfcore.mwe.classifiers.boosting import Trees
 from plfcore.mwe.classifiers.evidence import Evidence, EvidenceStore
-from plfcore.mwe.classifiers.features import ADDED_FEATURES, THESIS_FEATURES
-from plfcore.mwe.classifiers.model import Model, logit
-from plfcore.mwe.classifiers.signals import SIGNALS
+from plfcore.mwe.classifiers.model import Model
+from plfcore.mwe.classifiers.scorer import logit
 from plfcore.mwe.grammar.model import MAX_WORDS
 from plfcore.mwe.labelling.matching import lemma_readings
 from plfcore.mwe.ranking import listing
 from plfcore.mwe.ranking.doubts import DOUBTS, doubt_weights
 from plfcore.mwe.ranking.ranking import scored
+from plfcore.mwe.twins import cited_twins
 from plfcore.spelling import canonical
 from plfcore.tables.counts import FORMS
 from plfcore.tables.lexicon import MWE_LEXICON, MWE_MODEL
@@ -71,18 +71,12 @@ def explain(snapshot: Snapshot, phrase: str) -> Explanation:
 
 def weight_rows(model: Model, evidence: Evidence) -> list[list[Weight]]:
     """Each candidate's weights on its own evidence, the base first."""
-    meanings = {name: signal.meaning for name, signal in (SIGNALS | ADDED_FEATURES).items()}
-    meanings |= {} if isinstance(model.scorer, Trees) else THESIS_FEATURES
-    values, weights = model.scorer.values(evidence), model.scorer.weights(evidence)
+    meanings, values, weights = model.scorer.meanings, model.scorer.values(evidence), model.scorer.weights(evidence)
     doubts = doubt_weights(evidence, model.log_odds(evidence))
-    return [
-        [
-            ("base", "", model.base, "The log odds before any evidence"),
-            *((name, values[name][row], w[row].item(), meanings[name]) for name, w in weights.items()),
-            *((name, "", w[row].item(), DOUBTS[name].meaning) for name, w in doubts.items() if w[row]),
-        ]
-        for row in range(len(evidence))
-    ]
+    features = [zip(repeat(name), values[name], w.tolist(), repeat(meanings[name])) for name, w in weights.items()]
+    features += [zip(repeat(name), repeat(""), w.tolist(), repeat(DOUBTS[name].meaning)) for name, w in doubts.items()]
+    base = ("base", "", model.base, "The log odds before any evidence")
+    return [[base, *(w for w in row if w[2] or w[0] not in doubts)] for row in zip(*features, strict=True)]
 
 
 def find_row(snapshot: Snapshot, phrase: str) -> dict[str, Any]:
@@ -101,16 +95,20 @@ def find_row(snapshot: Snapshot, phrase: str) -> dict[str, Any]:
                 preference.setdefault(" ".join(order), number)
     found = snapshot[MWE_LEXICON].read(where={"lemmas": preference.keys()}).to_pylist()
     found = found or _cited(snapshot, " ".join(words))
+    if not found and len(words) > MAX_WORDS:
+        raise UserError(f"{phrase!r} is not a candidate: a candidate has at most {MAX_WORDS} words.")
     if not found:
         raise UserError(
             f"{phrase!r} is not a candidate: no pattern matches it often enough. `plf mwe list --word {words[-1]}` "
             "shows those that are, and a run with it in mwe.verdicts or mwe.labels keeps it."
         )
-    return min(found, key=lambda row: (row["freq"] == 0, preference.get(row["lemmas"], 0), row["rank"]))
+    row = min(found, key=lambda row: (row["freq"] == 0, preference.get(row["lemmas"], 0), row["rank"]))
+    main = cited_twins(snapshot).get((row["candidate_id"], " ".join(words)))
+    return row if main is None else snapshot[MWE_LEXICON].read(where={"candidate_id": [main]}).to_pylist()[0]
 
 
 def _cited(snapshot: Snapshot, text: str) -> list[dict[str, Any]]:
     """A citation form need not occur in the corpus, and a lexicographer's may have other words."""
     rows = snapshot[MWE_LEXICON].read(["rank", "citation"])
-    ranks = rows.filter(pc.equal(pc.utf8_lower(rows["citation"]), text))["rank"].to_pylist()
+    ranks = rows.filter(pc.equal(lower(rows["citation"]), text))["rank"].to_pylist()
     return snapshot[MWE_LEXICON].read(where={"rank": ranks}).to_pylist()

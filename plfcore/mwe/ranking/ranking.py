@@ -8,7 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from plfcore.mwe.classifiers.evidence import Evidence, joined
-from plfcore.mwe.classifiers.model import Model, probability
+from plfcore.mwe.classifiers.model import Model
+from plfcore.mwe.classifiers.scorer import probability
 from plfcore.mwe.grammar.model import MAX_WORDS
 from plfcore.mwe.labelling.labels import Label
 from plfcore.mwe.ranking.doubts import FRAGMENT_SHARE, NEAR_MISS, doubt_weights, wraps_a_name

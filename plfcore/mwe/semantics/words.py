@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from plfcore.corpus.strings import lower
 from plfcore.ids import text_ids
 from plfcore.mwe.classifiers.evidence import Evidence
 from plfcore.mwe.grammar.model import MAX_WORDS
@@ -69,7 +70,7 @@ def word_measures(
 
 
 def _solid_shares(surfaces: pa.ChunkedArray, freq: np.ndarray, forms: StoredTable) -> np.ndarray:
-    solid = pc.replace_substring_regex(pc.utf8_lower(surfaces), "[ -]", "").combine_chunks().dictionary_encode()
+    solid = pc.replace_substring_regex(lower(surfaces), "[ -]", "").dictionary_encode()
     times = np.zeros(len(solid.dictionary) + 1)
     for part in forms.parts(["form", "freq"], {"freq": _SOLID_FREQ}):
         np.add.at(

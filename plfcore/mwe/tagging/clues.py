@@ -16,45 +16,43 @@ def hashed(*parts: np.ndarray | int) -> np.ndarray:
     return reduce(pair_ids, (array.ravel() for array in arrays)).reshape(arrays[0].shape)
 
 
-def expression_keys(lemma_ids: np.ndarray, present: np.ndarray) -> np.ndarray:
-    """An id of each row's lemmas that ignores their order."""
-    return (lemma_ids * present).sum(axis=1)
-
-
 class Clues:
     def __init__(self, block: Block, spans: np.ndarray) -> None:
         self._block, self.spans = block, spans
-        self._places = spans[:, : max(2, sizes(spans).max(initial=0))]
+        width = max(2, sum((column >= 0).any() for column in spans.T))
+        self._places = np.ascontiguousarray(spans[:, :width])
         self._present = self._places >= 0
-        self._types = block.type[self._places]
+
+    @cached_property
+    def _types(self) -> np.ndarray:
+        return self._block.type.take(self._places)
 
     @cached_property
     def key(self) -> np.ndarray:
-        return expression_keys(self._block.lexicon.lemma_id[self._types], self._present)
-
-    @cached_property
-    def _arcs_up(self) -> np.ndarray:
-        """For each word, the arcs (one or two) up to another word of the span, or 0."""
-        head = self._block.head
-        parent = self._places + head[self._places]
-        grandparent = parent + head[parent]
-
-        def inside(tokens: np.ndarray) -> np.ndarray:
-            return (tokens[:, :, None] == self._places[:, None, :]).any(axis=2) & (tokens != self._places)
-
-        return np.where(inside(parent), 1, 2 * inside(grandparent))
+        """An id of the span's lemmas that ignores their order."""
+        return self._summed(self._block.lexicon.lemma_id[self._types])
 
     @cached_property
     def _roles(self) -> np.ndarray:
-        """Each word's part of speech and the labels on its way up to another word of the span."""
-        block, up = self._block, self._arcs_up
-        own, parents = block.relation[self._places], block.relation[self._places + block.head[self._places]]
-        return hashed(block.lexicon.pos[self._types], own * (up > 0), parents * (up > 1))
+        """Each word's part of speech and the labels of the arcs (one or two) up to another word of the span."""
+        block, places = self._block, self._places
+        above = np.arange(len(block), dtype=np.int32) + block.head
+        pos, relation = block.lexicon.pos[block.type], block.relation
+        by_arcs = np.stack([hashed(pos, 0, 0), hashed(pos, relation, 0), hashed(pos, relation, relation[above])])
+
+        def inside(tokens: np.ndarray) -> np.ndarray:
+            return reduce(np.logical_or, (tokens == column[:, None] for column in places.T)) & (tokens != places)
+
+        parents = above.take(places)
+        return by_arcs[np.where(inside(parents), 1, 2 * inside(above.take(parents))), places]
 
     @cached_property
     def shape(self) -> np.ndarray:
         """The roles of the span's words, in no order."""
-        return (self._roles * self._present).sum(axis=1)
+        return self._summed(self._roles)
+
+    def _summed(self, ids: np.ndarray) -> np.ndarray:
+        return reduce(np.add, (ids * self._present).T)
 
     def facts(self, marked: np.ndarray, matched: np.ndarray) -> np.ndarray:
         """A row of ids for each span, with 0 for none.
@@ -65,7 +63,7 @@ class Clues:
         lemma, feats = lexicon.lemma_id[self._types], lexicon.feats[self._types]
         gap, loose = np.log2(gaps(self.spans) + 1).astype(int), looseness(self.spans, block.head)
         times, share = np.log2(2 * marked + 1).astype(int), 4 * marked // np.maximum(matched, 1)
-        order = (hashed(roles, np.arange(roles.shape[1])) * self._present).sum(axis=1)
+        order = self._summed(hashed(roles, np.arange(roles.shape[1])))
         of_span = [
             (shape,), (order,), (shape, gap), (shape, marked > 0), (loose, gap, marked > 0), (times, share),
             (times, loose, sizes(self.spans)), (shape, np.minimum(matched - marked, 3), marked > 0),

@@ -1,7 +1,7 @@
 """PARSEME's .cupt format: CoNLL-U Plus with a last column that numbers each sentence's expressions."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -15,10 +15,12 @@ from plfcore.corpus.reading import Reading
 from plfcore.corpus.streams import TextFile
 from plfcore.errors import UserError
 from plfcore.location import Location
-from plfcore.mwe.tagging.taggers import Mark, Marked, Tagger
+from plfcore.mwe.tagging.marks import UNTYPED, Mark, Marked, Tagger
 
 COLUMN = "PARSEME:MWE"
 _CODES = re.compile(r"\d+(:[^;]+)?(;\d+(:[^;]+)?)*")
+#: In a vertical: an empty line, a structure tag or a comment.
+_NO_TOKEN = r"^\s*(<.*>\s*)?$|^#[^\t]*$"
 
 
 def _columns(path: str, reading: Reading) -> tuple[str, ...]:
@@ -53,56 +55,61 @@ def _marked(path: str, passage: Passage, column: int) -> Marked:
             if category:
                 categories[sentence[token], number] = category
     blind = sentence[[token for token, cell in enumerate(cells) if cell in ("_", "")]]
-    marks = [Mark(tuple(places), categories.get(key, "MWE")) for key, places in tokens.items()]
+    marks = [Mark(tuple(places), categories.get(key, UNTYPED)) for key, places in tokens.items()]
     return Marked(block, marks, ~np.isin(sentence, blind))
 
 
-def tagged_text(paths: Sequence[str], reading: Reading, tagger: Tagger) -> Iterator[tuple[bytes, int]]:
-    """The files' own lines as one .cupt file, piece by piece, each with its number of expressions.
+def tagged_text(paths: Sequence[str], reading: Reading, tagger: Tagger, counts: Counter[str]) -> Iterator[bytes]:
+    """The files' own lines with one more column, piece by piece. `counts` gains the `marks` and `unreadable` sentences.
 
+    Files that number their tokens become one .cupt file, and a vertical stays a vertical.
     Marks that the files had are replaced. The tokens of an unreadable sentence get `_`.
     """
     layouts = [_columns(path, reading) for path in paths]
     kept = [[name for name in columns if name != COLUMN] for columns in layouts]
     for path, names in zip(paths, kept, strict=True):
-        if names[0] != "ID":
-            raise UserError(f"{path} has no token numbers in its first column, as .cupt needs. Convert it to CoNLL-U.")
         if names != kept[0]:
             raise UserError(f"{path} has other columns than {paths[0]}. Tag them into separate files.")
-    yield f"# global.columns = {' '.join(kept[0])} {COLUMN}\n".encode(), 0
+    if kept[0][0] == "ID" or tuple(kept[0]) != reading.profile.layout(None).columns:
+        yield f"# global.columns = {' '.join(kept[0])} {COLUMN}\n".encode()
     for path, columns in zip(paths, layouts, strict=True):
         ending = b"\n\n"
         for passage in read_passages(path, reading):
             marks = tagger.tag(passage.block) if len(passage.block) else []
+            counts.update(marks=len(marks), unreadable=len(passage.rejects))
             text = _with_marks(passage, marks, columns)
             ending = (ending + text[-2:])[-2:]
-            yield text, len(marks)
-        yield b"\n" * (2 - len(ending) + len(ending.rstrip(b"\n"))), 0
+            yield text
+        yield b"\n" * (2 - len(ending) + len(ending.rstrip(b"\n")))
 
 
 def _with_marks(passage: Passage, marks: Sequence[Mark], columns: Sequence[str]) -> bytes:
-    text = passage.text.replace(b"\r\n", b"\n").replace(BOM, b"")
+    text = passage.text.replace(b"\r\n", b"\n") if b"\r" in passage.text else passage.text
+    text = text.removeprefix(BOM).replace(b"\n" + BOM, b"\n")
     lines = pc.split_pattern(pa.array([text], pa.large_binary()), "\n").values
     cells = [b"", b"\t_", b"\t*"]
-    first = pc.binary_slice(lines, 0, 1)
-    numbered = pc.is_in(first, pa.array([b"%d" % digit for digit in range(10)], first.type))
-    chosen = numbered.to_numpy(zero_copy_only=False).astype(np.int64)
-    chosen[passage.token_lines] = 2
-    others = np.flatnonzero(chosen == 1)  # Range lines and empty nodes are in no expression.
-    chosen[others[pc.match_substring_regex(lines.take(others), r"^\d+[-.]").to_numpy(zero_copy_only=False)]] = 2
+    chosen = np.full(len(lines), 2)
+    others = np.delete(np.arange(len(lines)), passage.token_lines)
+
+    def matching(pattern: str) -> np.ndarray:
+        return np.asarray(pc.match_substring_regex(lines.take(others), pattern))
+
+    if columns[0] == "ID":  # Range lines and empty nodes are in no expression.
+        chosen[others] = matching(r"^\d").astype(int) + matching(r"^\d+[-.]")
+    else:
+        chosen[others] = ~matching(_NO_TOKEN)
+    headers = others[matching(r"^#\s*global\.columns")]
     for token, codes in _codes(marks, passage.block.starts).items():
         chosen[passage.token_lines[token]] = len(cells)
         cells.append(f"\t{';'.join(codes)}".encode())
     if COLUMN in columns:
-        old = rf"^(\d[^\t]*(?:\t[^\t]*){{{columns.index(COLUMN) - 1}}})\t[^\t]*"
-        lines = pc.replace_substring_regex(lines, old, r"\1")
-    nothing = pa.scalar(b"", lines.type)
+        old = rf"^((?:[^\t]*\t){{{columns.index(COLUMN) - 1}}}[^\t]*)\t[^\t]*"
+        lines = pc.if_else(chosen > 0, pc.replace_substring_regex(lines, old, r"\1", max_replacements=1), lines)
+    nothing, newline = (pa.scalar(value, lines.type) for value in (b"", b"\n"))
     lines = pc.binary_join_element_wise(lines, pa.array(cells, lines.type).take(chosen), nothing)
-    if b"global.columns" in text:
-        lines = lines.filter(pc.invert(pc.match_substring_regex(lines, r"^#\s*global\.columns")))
-    return pc.binary_join(pa.LargeListArray.from_arrays([0, len(lines)], lines), pa.scalar(b"\n", lines.type))[
-        0
-    ].as_py()
+    if len(headers):
+        lines = lines.take(np.delete(np.arange(len(lines)), headers))
+    return pc.binary_join(pa.LargeListArray.from_arrays([0, len(lines)], lines), newline)[0].as_py()
 
 
 def _codes(marks: Sequence[Mark], starts: np.ndarray) -> dict[int, list[str]]:

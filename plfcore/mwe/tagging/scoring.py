@@ -7,8 +7,10 @@ import numpy as np
 
 from plfcore.corpus.block import Block
 from plfcore.errors import UserError
-from plfcore.mwe.tagging.spans import WIDTH, Matcher, gaps, sizes
-from plfcore.mwe.tagging.taggers import LearntTagger, ListTagger, Mark, Marked, Tagger
+from plfcore.mwe.tagging.learnt import LearntTagger
+from plfcore.mwe.tagging.listed import ListTagger
+from plfcore.mwe.tagging.marks import Mark, Marked, Tagger, marked_expressions, marks_of
+from plfcore.mwe.tagging.spans import Matcher, distinct, gaps, sizes
 
 
 class Score(NamedTuple):
@@ -16,18 +18,6 @@ class Score(NamedTuple):
     precision: float
     recall: float
     f1: float
-
-
-def marked_expressions(texts: Sequence[Marked]) -> list[tuple[str, ...]]:
-    """The lemmas of each marked expression, in each order that they were seen in."""
-    return sorted(
-        {
-            tuple(text.block.lexicon.lemma.take(text.block.type[[*mark.tokens]]).to_pylist())
-            for text in texts
-            for mark in text.marks
-            if 2 <= len(mark.tokens) <= WIDTH
-        }
-    )
 
 
 class _LookUp:
@@ -38,8 +28,7 @@ class _LookUp:
 
     def tag(self, block: Block) -> list[Mark]:
         spans = self._matcher.spans(block)
-        near = np.unique(spans[gaps(spans) <= sizes(spans)], axis=0)
-        return [Mark(tuple(span[span >= 0].tolist()), "MWE") for span in near]
+        return marks_of(distinct(spans[gaps(spans) <= sizes(spans)]))
 
 
 _TAGGERS: dict[str, Callable[[Sequence[Marked]], Tagger]] = {

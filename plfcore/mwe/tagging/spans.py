@@ -12,6 +12,8 @@ from plfcore.jit import inline, kernel
 WIDTH = 8
 #: How two tokens are joined: by an arc, by two arcs through another token, or not closely at all.
 ARC, TWO_ARCS, APART = 1, 2, 3
+#: Two members of a subtree are at most this far apart among their root's members, which bounds the work a token.
+_MOST_MEMBERS = 12
 
 
 def padded(places: Sequence[Sequence[int]]) -> np.ndarray:
@@ -20,6 +22,12 @@ def padded(places: Sequence[Sequence[int]]) -> np.ndarray:
 
 def sizes(spans: np.ndarray) -> np.ndarray:
     return (spans >= 0).sum(axis=1)
+
+
+def distinct(spans: np.ndarray) -> np.ndarray:
+    """In rising order, each once. `np.unique` is ten times slower on rows."""
+    ordered = spans[np.lexsort(spans.T[::-1])]
+    return ordered[np.diff(ordered, axis=0, prepend=-2).any(axis=1)]
 
 
 def gaps(spans: np.ndarray) -> np.ndarray:
@@ -114,8 +122,9 @@ class Matcher:
         self._words = words[np.argsort(words[:, 0], kind="stable")]
         self._first = np.searchsorted(self._words[:, 0], np.arange(len(distinct) + 1))
 
-    def spans(self, block: Block) -> np.ndarray:
-        lemma = self._index.lookup(block.lexicon.lemma_id)[block.type]
+    def spans(self, block: Block, lemma_ids: np.ndarray | None = None) -> np.ndarray:
+        """`lemma_ids` has one for each type of the block, in place of its own."""
+        lemma = self._index.lookup(block.lexicon.lemma_id if lemma_ids is None else lemma_ids)[block.type]
         room = len(block)
         while True:
             out = np.empty((room, WIDTH), np.int32)
@@ -138,13 +147,10 @@ def subtrees(block: Block, is_root: np.ndarray, is_member: np.ndarray) -> np.nda
     for step in range(1, _MOST_MEMBERS):
         same = np.flatnonzero(roots[step:] == roots[:-step])
         found.append(np.stack([roots[same], members[same], members[same + step]], axis=1))
-    return np.concatenate(
-        [np.pad(np.sort(rows), ((0, 0), (0, WIDTH - rows.shape[1])), constant_values=-1) for rows in found]
-    ).astype(np.int32)
-
-
-#: Two members of a subtree are at most this far apart among their root's members, which bounds the work a token.
-_MOST_MEMBERS = 12
+    spans = np.full((sum(map(len, found)), WIDTH), -1, np.int32)
+    spans[: len(roots), :2] = np.sort(found[0])
+    spans[len(roots) :, :3] = np.sort(np.concatenate(found[1:]))
+    return spans
 
 
 @kernel

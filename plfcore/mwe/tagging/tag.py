@@ -2,19 +2,25 @@
 
 import logging
 import sys
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 
+from plfcore.compression import write_by_name
 from plfcore.corpus.listing import corpus_files
 from plfcore.corpus.reading import Reading
 from plfcore.errors import UserError
 from plfcore.location import Location
-from plfcore.mwe.labelling.labels import read_labels
-from plfcore.mwe.labelling.matching import lemma_readings
+from plfcore.mwe.extraction.listed import resolve
+from plfcore.mwe.extraction.spellings import Spellings
+from plfcore.mwe.judged import by_candidate
+from plfcore.mwe.labelling.labels import left_out, read_labels
 from plfcore.mwe.tagging.cupt import tagged_text
+from plfcore.mwe.tagging.listed import ListTagger
+from plfcore.mwe.tagging.marks import Tagger
 from plfcore.mwe.tagging.spans import WIDTH
-from plfcore.mwe.tagging.taggers import ListTagger, Tagger
-from plfcore.tables.counts import FORMS
+from plfcore.mwe.twins import twins
 from plfcore.tables.lexicon import MWE_LEXICON
+from plfcore.tables.mwe import MWE_CANDIDATES, MWE_SPELLINGS
 from plfcore.warehouse.snapshot import Snapshot
 
 log = logging.getLogger(__name__)
@@ -22,44 +28,55 @@ log = logging.getLogger(__name__)
 
 def lexicon_tagger(snapshot: Snapshot) -> Tagger:
     """Marks the rows of `mwe_lexicon` that are expressions."""
-    lemmas = snapshot[MWE_LEXICON].read(["lemmas"], {"is_mwe": [True]})["lemmas"].to_pylist()
-    return _list_tagger([text.split(" ") for text in lemmas])
+    lexicon = snapshot[MWE_LEXICON]
+    accepted = lexicon.read(["candidate_id"], {"is_mwe": [True]})["candidate_id"].to_pylist()
+    rejected = lexicon.read(["candidate_id"], {"verdict": [False]})["candidate_id"].to_pylist()
+    return _list_tagger(_with_twins(snapshot, set(accepted), set(rejected)), snapshot)
 
 
 def file_tagger(path: str, snapshot: Snapshot | None) -> Tagger:
     """Marks a label file's expressions. With a warehouse, inflected entries find their lemmas."""
-    entries = [label.words for label in read_labels(path) if label.label]
+    labels = read_labels(path, tell=log.warning)
+    if long := [label for label in labels if label.label and len(label.words) > WIDTH]:
+        log.warning(left_out(long, f"a marked expression has at most {WIDTH} words"))
+    entries: list[Sequence[str]] = [label.words for label in labels if label.label and len(label.words) <= WIDTH]
     if snapshot is not None:
-        entries = [lemmas for readings in lemma_readings(entries, snapshot[FORMS]) for lemmas in readings[:2]]
-    return _list_tagger(entries)
+        judged = by_candidate(labels, snapshot)
+        accepted, rejected = ({id_ for id_, label in judged.items() if label.label is v} for v in (True, False))
+        entries += [*resolve(entries, snapshot)[0], *_with_twins(snapshot, accepted, rejected)]
+    return _list_tagger(entries, snapshot)
 
 
-def _list_tagger(expressions: Sequence[Sequence[str]]) -> Tagger:
-    fitting = [lemmas for lemmas in expressions if len(lemmas) <= WIDTH]
-    if len(fitting) < len(expressions):
-        log.warning("Left out %d expressions of more than %d words.", len(expressions) - len(fitting), WIDTH)
-    if not fitting:
+def _with_twins(snapshot: Snapshot, accepted: set[int], rejected: Collection[int]) -> list[list[str]]:
+    """The lemmas of the accepted candidates, and of their twins that are not rejected."""
+    pairs = zip(*twins(snapshot).to_pydict().values(), strict=True)
+    ids = accepted | {id_ for id_, main in pairs if main in accepted and id_ not in rejected}
+    return snapshot[MWE_CANDIDATES].read(["words"], {"candidate_id": ids})["words"].to_pylist()
+
+
+def _list_tagger(expressions: Sequence[Sequence[str]], snapshot: Snapshot | None) -> Tagger:
+    if not expressions:
         raise UserError("There is no expression to mark. Give a list with --lexicon, or marked text with --learn.")
-    return ListTagger(fitting)
+    spellings = Spellings(snapshot[MWE_SPELLINGS].read() if snapshot else None)
+    return ListTagger(list(dict.fromkeys(map(tuple, expressions))), spellings)
 
 
 def tag_corpus(corpus: Sequence[str], reading: Reading, tagger: Tagger, out: Location | None) -> None:
-    """Write one .cupt file for all the files, folders, globs and URLs named; with no `out`, to standard output."""
-    paths = [file.path for file in corpus_files(corpus, reading, (), None)[0]]
+    """Write one file for all the files, folders, globs and URLs named; with no `out`, to standard output."""
+    files, skipped = corpus_files(corpus, reading)
+    paths = [file.path for file in files]
+    if skipped:
+        log.info("Files that are no part of a corpus, and are skipped: %d, such as %s.", len(skipped), skipped[0])
     if not paths:
         raise UserError(f"There is no corpus file in {', '.join(corpus)}.")
     if str(out) in paths:
         raise UserError(f"{out} is one of the files to tag. Give --out another name, outside the corpus.")
-    total = 0
-
-    def pieces() -> Iterator[bytes]:
-        nonlocal total
-        for text, marks in tagged_text(paths, reading, tagger):
-            total += marks
-            yield text
-
+    counts: Counter[str] = Counter()
+    pieces = tagged_text(paths, reading, tagger, counts)
     if out is None:
-        sys.stdout.buffer.writelines(pieces())
+        sys.stdout.buffer.writelines(pieces)
     else:
-        out.write_pieces(pieces())
-    log.info("Marked %s expressions.", f"{total:,}")
+        write_by_name(out, pieces)
+    log.info("Marked %s expressions.", f"{counts['marks']:,}")
+    if counts["unreadable"]:
+        log.warning("Sentences that could not be read, whose tokens are marked `_`: %s.", f"{counts['unreadable']:,}")

@@ -1,11 +1,8 @@
 // The results of `plf evaluate`: for each test set and metric, the models' figures with their intervals.
 VIEWS.evaluation = {
   label: "Evaluation",
+  absent: !DATA.evaluations.length,
   build(section) {
-    if (!DATA.evaluations.length) {
-      fill(section, nothing("No evaluations yet", "Results for these vectors are plotted here once they are measured:", "plf evaluate TASK FILE"));
-      return;
-    }
     const plots = chosen => html("div.columns.plots", chosen.map(({ task, subset, metric, file, items, results }) =>
       card(`${task}${subset === "all" ? "" : `, ${subset}`}: ${metric}`, `${file} · ${whole(items)} items`, intervals(results))));
     const parts = DATA.evaluations.filter(plot => plot.subset !== "all");

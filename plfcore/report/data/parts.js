@@ -3,6 +3,7 @@
 
 const DATA = JSON.parse(document.getElementById("data").textContent);
 // Each view: its tab's label, and a function that fills a section and may return a handler for `#view/argument`.
+// A view that is `absent` gets no tab.
 const VIEWS = {};
 
 function filled(node, attributes, children) {

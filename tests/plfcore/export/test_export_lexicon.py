@@ -6,6 +6,7 @@ import pytest
 from plfcore.errors import UserError
 from plfcore.export.lexicon import export_lexicon
 from plfcore.location import Location
+from plfcore.mwe.lexicon import Lexicon
 from plfcore.sheets import read_sheet
 from plfcore.tables.lexicon import MWE_LEXICON
 from plfcore.warehouse.runs import open_run
@@ -31,7 +32,8 @@ def odd(tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", ["l.tsv", "l.csv", "l.xlsx"])
-def test_a_sheet_holds_the_expressions_in_order(demo, tmp_path, name):
+def test_a_sheet_holds_the_expressions_in_order(demo, tmp_path, name, monkeypatch):
+    monkeypatch.setattr("plfcore.export.entries._ROWS_AT_ONCE", 4)
     expected = demo[MWE_LEXICON].read(where={"is_mwe": [True]}).to_pylist()
     assert export_lexicon(demo, Location(tmp_path / name)) == len(expected) > 0
     rows = read_sheet(tmp_path / name, ["citation", "freq", "score", "example_1"])
@@ -71,3 +73,13 @@ def test_no_entries_make_an_empty_file(odd, tmp_path, name):
 def test_mistakes_are_named(odd, tmp_path, name, language, message):
     with pytest.raises(UserError, match=message):
         export_lexicon(odd, Location(tmp_path / name), language=language)
+
+
+def test_filters_and_the_capitals_of_names(demo, tmp_path):
+    export_lexicon(demo, Location(tmp_path / "l.csv"), min_score=0, word="uniji", pattern="adjective-noun")
+    rows = read_sheet(tmp_path / "l.csv", ["lemmas", "freq", "capitalised"])
+    expected = Lexicon(demo).list("unija", pattern="adjective-noun").to_pylist()
+    assert [(row["lemmas"], row.number("freq")) for row in rows] == [(r["lemmas"], r["freq"]) for r in expected]
+    assert {row["lemmas"]: row["capitalised"] for row in rows}["europski unija"] == "True"
+    export_lexicon(demo, Location(tmp_path / "l.csv"), word="ovca")
+    assert read_sheet(tmp_path / "l.csv", ["capitalised"])[0]["capitalised"] == "False"

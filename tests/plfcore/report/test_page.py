@@ -132,7 +132,9 @@ def test_a_run_with_few_tables_or_empty_ones_has_a_report(browser, tmp_path, onl
     build(tmp_path / "wh", write_conllu(tmp_path / "c.conllu", "pas//NOUN/0/root"), only=only)
     Warehouse(tmp_path / "wh").report(tmp_path / "report.html")
     with opened(browser, tmp_path / "report.html") as page:
-        assert all(tab(page, name).inner_text() for name in TABS)
+        shown = page.locator("nav a").all_text_contents()
+        assert shown == [name for name in TABS if name != "Evaluation"]
+        assert all(tab(page, name).inner_text() for name in shown)
 
 
 def test_the_page_stays_under_ten_megabytes(run, monkeypatch):

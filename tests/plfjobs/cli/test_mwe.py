@@ -57,6 +57,8 @@ def test_a_filter_keeps_exactly_its_rows_in_order(plf, monkeypatch, options, pas
         (["list", "--run", 9], "keeps no run 9"),
         (["explain", "ovca"], "two words or more"),
         (["explain", "kruh", "vino"], "is not a candidate"),
+        (["explain", "a b c d e f"], "at most 5 words"),
+        (["tag", "a.conllu", "--learn", "marked.cupt", "--out", "./marked.cupt"], "says what to mark"),
         (["evaluate", "labels.tsv", "--classifier", "svm"], "no classifier 'svm'"),
     ],
 )

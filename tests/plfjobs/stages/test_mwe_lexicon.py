@@ -72,11 +72,12 @@ def test_verdicts_and_citations_hold_in_later_runs(warehouse, tmp_path):
 
 
 def test_too_few_labels_leave_the_default_model(warehouse, tmp_path):
-    (tmp_path / "few.tsv").write_text("lemmas\tlabel\ncrn ovca\t1\njesti kruh\t0\na b c d e f\t1\n")
+    (tmp_path / "few.tsv").write_text("lemmas\tlabel\ncrn ovca\t1\njesti kruh\t0\na b c d e f\t1\nkruh\t1\n")
     result = build(warehouse, settings={"mwe.labels": tmp_path / "few.tsv"})
     assert model_of(result)["source"] == "default"
-    *_, too_few, too_long = result.snapshot.stages["mwe_lexicon"].notes
-    assert "at least 5 of each" in too_few and "'a b c d e f'" in too_long
+    assert "at least 5 of each" in result.snapshot.stages["mwe_lexicon"].notes[-1]
+    too_short, too_long = result.snapshot.stages["mwe_listed"].notes
+    assert "'kruh'" in too_short and "'a b c d e f'" in too_long and "line 4" in too_long
 
 
 def test_a_saved_model_scores_as_one_trained_in_the_run(warehouse, tmp_path):

@@ -1,21 +1,21 @@
 import numpy as np
 import pytest
 
-from plfcore.mwe.classifiers.features import Discretiser, feature_names
+from plfcore.mwe.classifiers.features import FEATURES, Discretiser
 from tests.support.evidence import evidence
 
 
 def states(form, rows, negatives=({},), positives=({},)):
     labels = np.array([False] * len(negatives) + [True] * len(positives))
     fitted = Discretiser.fit(evidence(*negatives, *positives), labels, form)
-    return {name: values.to_pylist() for name, values in fitted.states(evidence(*rows)).items()}
+    return {name: values.to_pylist() for name, values in fitted.states(evidence(*rows), FEATURES[form]).items()}
 
 
 @pytest.mark.parametrize("form", ["thesis", "scaled"])
 def test_every_feature_has_a_state_even_with_no_evidence(form):
     unseen = {"freq": 0, "occurrences": 0, "unbroken": 0, "dice": None, "form_shares": [], "form_runs": []}
     found = states(form, [unseen])
-    assert sorted(found) == sorted(feature_names(form))
+    assert len(found) == {"thesis": 14, "scaled": 21}[form]
     assert all(isinstance(values[0], str) for values in found.values())
 
 

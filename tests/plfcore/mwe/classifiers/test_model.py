@@ -80,3 +80,29 @@ def test_a_damaged_model_is_refused(classifier, damage, message):
     damage(document)
     with pytest.raises(UserError, match=message):
         Model.from_json(json.dumps(document), "model.json")
+
+
+@pytest.mark.parametrize("classifier", CLASSIFIERS)
+def test_the_weights_add_up_to_the_log_odds_and_each_has_a_meaning(classifier):
+    model, fresh = train(planted(80), classifier), planted(40, seed=1).evidence
+    weights = model.scorer.weights(fresh)
+    assert model.base + sum(weights.values()) == pytest.approx(model.log_odds(fresh))
+    assert weights.keys() == model.scorer.meanings.keys() == model.scorer.values(fresh).keys()
+
+
+def test_a_network_saved_before_a_feature_was_added_still_scores():
+    model = train(planted(80), "naive-bayes", without=["comp_plf"])
+    document = json.loads(model.model_dump_json())
+    del document["scorer"]["features"]["means"]["comp_plf"]
+    older, fresh = Model.from_json(json.dumps(document), "model.json"), planted(40, seed=1).evidence
+    assert np.array_equal(older.log_odds(fresh), model.log_odds(fresh))
+
+
+def test_saving_replaces_a_model_but_no_other_file(tmp_path):
+    model = train(planted(40), "dice")
+    (tmp_path / "labels.tsv").write_text("lemmas\tlabel\n")
+    with pytest.raises(UserError, match="another name"):
+        model.save(tmp_path / "labels.tsv")
+    default_model().save(tmp_path / "model.json")
+    model.save(tmp_path / "model.json")
+    assert Model.load(tmp_path / "model.json") == model

@@ -3,8 +3,8 @@ import pyarrow as pa
 import pytest
 
 from plfcore.mwe.classifiers.evidence import Evidence
-from plfcore.mwe.classifiers.model import probability
 from plfcore.mwe.classifiers.network import CLASS, THESIS_EDGES
+from plfcore.mwe.classifiers.scorer import probability
 from plfcore.mwe.classifiers.training import Labelled, train
 from tests.support.evidence import evidence, planted
 

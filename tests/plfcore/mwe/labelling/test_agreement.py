@@ -43,7 +43,7 @@ def test_the_majority_decides_unless_an_adjudicator_does(sheet, tmp_path):
     sheets = [sheet("ana", "111100"), sheet("ivo", "110000"), sheet("eva", "100?00")]
     assert Agreement.read(sheets).write(tmp_path / "out.tsv") == 1
     assert {x.text: x.label for x in read_labels(tmp_path / "out.tsv")} == {
-        "a b": True, "c d": True, "e f": False, "i j k": False, "l m n": False,
+        "a b": True, "c d": True, "e f": False, "g h": None, "i j k": False, "l m n": False,
     }  # fmt: skip
     settled = Agreement.read(sheets, decisions=sheet("chief", "?0?1??")).adjudicated()
     assert [label.label for label in settled] == [True, False, False, True, False, False]
@@ -57,3 +57,12 @@ def test_mistakes_are_named(sheet):
         Agreement.read([ana, sheet("eva", "??????")])
     with pytest.raises(UserError, match="annotator's sheet"):
         Agreement.read([ana, ivo]).write(ana)
+
+
+def test_writing_loses_no_label_that_the_file_holds(sheet):
+    sheets = [sheet("ana", "111000"), sheet("ivo", "110001")]
+    out = sheet("labels", "111???")
+    with pytest.raises(UserError, match="lose what it says of 'e f'"):
+        Agreement.read(sheets).write(out)
+    assert Agreement.read(sheets, decisions=out).write(out) == 1
+    assert {x.text: x.label for x in read_labels(out)}["e f"] is True

@@ -55,3 +55,20 @@ def test_a_citation_can_be_corrected_without_a_verdict(read):
 def test_a_doubtful_sheet_is_refused(read, text, message):
     with pytest.raises(UserError, match=message):
         read(text)
+
+
+def test_an_exported_lexicon_takes_verdicts_and_a_label_column_wins(read):
+    assert read("lemmas;is_mwe;verdict\na b;TRUE;0\nc d;TRUE;\n") == [Label(("a", "b"), False)]
+    assert read("lemmas;label;verdict\na b;1;\n") == [Label(("a", "b"), True)]
+
+
+def test_a_remark_without_a_label_is_kept(read):
+    assert read("lemmas;label;note\na b;?;ask Ana\n") == [Label(("a", "b"), None, note="ask Ana")]
+
+
+def test_single_words_are_named(tmp_path):
+    (tmp_path / "list.txt").write_text("zračna luka\nsmijati (se)\n" + "".join(f"w{n}\n" for n in range(6)))
+    notes = []
+    assert len(read_labels(tmp_path / "list.txt", tell=notes.append)) == 1
+    (note,) = notes
+    assert note.startswith("Left out 'smijati', 'w0', 'w1', 'w2', 'w3' and 2 more") and "line 2" in note

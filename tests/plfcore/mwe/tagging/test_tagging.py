@@ -1,3 +1,4 @@
+import gzip
 import itertools
 import random
 
@@ -10,10 +11,11 @@ from plfcore.demo.corpus import synthetic_conllu
 from plfcore.errors import UserError
 from plfcore.location import Location
 from plfcore.mwe.tagging.cupt import read_marked
+from plfcore.mwe.tagging.learnt import LearntTagger
+from plfcore.mwe.tagging.listed import ListTagger
 from plfcore.mwe.tagging.scoring import cross_validate
 from plfcore.mwe.tagging.spans import Matcher, looseness, padded
 from plfcore.mwe.tagging.tag import file_tagger, lexicon_tagger, tag_corpus
-from plfcore.mwe.tagging.taggers import LearntTagger, ListTagger
 from plfcore.warehouse.runs import open_run
 from tests.support.conllu import conllu, write_conllu
 from tests.support.shared import shared
@@ -97,6 +99,25 @@ def test_the_output_is_the_input_with_one_more_column(tmp_path):
     assert again.read_text("utf-8").count("global.columns") == 1
     with pytest.raises(UserError, match="one of the files to tag"):
         tag_corpus([str(out)], UD, ListTagger([("a", "b")]), Location(out))
+
+
+def test_a_vertical_stays_a_vertical(tmp_path):
+    lines = ['<text id="a">', "<s>", "He\the\tPP\t1\t2\tSBJ", "took\ttake\tVVD\t2\t0\tROOT", "<g/>"]
+    lines += ["part\tpart\tNN\t3\t2\tOBJ", "#\t#\t#\t4\t2\tP", "</s>", "<s>", "torn\tline", "</s>", "</text>"]
+    (tmp_path / "a.vert").write_text("\n".join([*lines[:8] * 40, *lines]) + "\n")
+    out = tmp_path / "out.vert.gz"
+    tag_corpus([str(tmp_path / "a.vert")], Reading.of("ukwac"), ListTagger([("take", "part")]), Location(out))
+    cells = ["", "", "\t*", "\t1:MWE", "", "\t1", "\t*", "", "", "\t_", "", ""]
+    expected = [line + cell for line, cell in zip(lines, cells, strict=True)]
+    assert gzip.decompress(out.read_bytes()).decode().strip().split("\n") == [*expected[:8] * 40, *expected]
+
+
+def test_what_cannot_be_marked_is_named(tmp_path, caplog):
+    (tmp_path / "list.txt").write_text("voditi račun\nračun\na b c d e f g h i\n")
+    (tmp_path / "a.conllu").write_text(conllu(*[BROKEN] * 40) + "1\ttorn\n\n")
+    tagger = file_tagger(str(tmp_path / "list.txt"), None)
+    tag_corpus([str(tmp_path / "a.conllu")], UD, tagger, Location(tmp_path / "out.cupt"))
+    assert all(text in caplog.text for text in ("'račun'", "'a b c d e f g h i'", "marked `_`: 1."))
 
 
 def test_the_warehouse_gives_the_lexicon_and_the_lemmas_of_inflected_entries(tmp_path, demo_warehouse):

@@ -1,9 +1,8 @@
-"""Two ways to decide which spans are expressions: a rule for a plain list, and a model learnt from marked text."""
+"""The tagger that learns from marked text."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,13 +10,11 @@ from plfcore.corpus.block import Block
 from plfcore.errors import UserError
 from plfcore.ids import IdIndex
 from plfcore.mwe.tagging.clues import Clues
+from plfcore.mwe.tagging.marks import Mark, Marked, marked_expressions, marks_of, tokens_of
 from plfcore.mwe.tagging.spans import (
-    ARC,
-    TWO_ARCS,
     WIDTH,
     Matcher,
-    gaps,
-    looseness,
+    distinct,
     padded,
     sizes,
     subtrees,
@@ -26,56 +23,6 @@ from plfcore.mwe.tagging.spans import (
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
-
-
-class Mark(NamedTuple):
-    tokens: tuple[int, ...]  #: rising places in the block
-    category: str
-
-
-@dataclass(frozen=True)
-class Marked:
-    """A block with its expressions."""
-
-    block: Block
-    marks: list[Mark]
-    annotated: np.ndarray  #: for each token, whether its sentence was annotated, and so can be learnt from
-
-
-class Tagger(Protocol):
-    def tag(self, block: Block) -> list[Mark]: ...
-
-
-def _marks(spans: np.ndarray, categories: Iterable[str]) -> list[Mark]:
-    rows = zip(spans.tolist(), sizes(spans).tolist(), categories, strict=True)
-    return sorted(Mark(tuple(span[:size]), category) for span, size, category in rows)
-
-
-class ListTagger:
-    """Marks a listed expression where its words hang together in the tree, however far apart they stand.
-
-    Words that are joined only through another word, as a verb and a preposition are, must stand within twice
-    the expression's length. Words with no such link must be adjacent and in the listed order.
-    Of two that overlap, the longer wins.
-    """
-
-    def __init__(self, expressions: Sequence[Sequence[str]]) -> None:
-        self._matcher = Matcher(expressions)
-        self._orders = {tuple(lemmas) for lemmas in expressions}
-
-    def tag(self, block: Block) -> list[Mark]:
-        spans = self._matcher.spans(block)
-        loose, gap, size = looseness(spans, block.head), gaps(spans), sizes(spans)
-        fits = loose == ARC
-        near = np.flatnonzero(~fits & (gap <= np.where(loose == TWO_ARCS, size, 0)))
-        lemmas = block.lexicon.lemma.take(block.type[spans[near]].ravel()).to_numpy(zero_copy_only=False)
-        fits[near] = [
-            tuple(row[:length]) in self._orders
-            for row, length in zip(lemmas.reshape(-1, WIDTH).tolist(), size[near].tolist(), strict=True)
-        ]
-        order = np.lexsort((gap, loose, -size))
-        chosen = spans[without_overlap(spans, order[fits[order]], len(block))]
-        return _marks(chosen, ["MWE"] * len(chosen))
 
 
 class LearntTagger:
@@ -95,29 +42,28 @@ class LearntTagger:
         self._remember(texts)
         found = [self._spans(text.block, text.annotated) for text in texts]
         label = np.concatenate([_is_marked(clues.spans, text.marks) for clues, text in zip(found, texts, strict=True)])
-        distinct, numbers = np.unique(np.concatenate([clues.key for clues in found]), return_inverse=True)
+        keys, numbers = np.unique(np.concatenate([clues.key for clues in found]), return_inverse=True)
         part = np.arange(len(label)) * self.PARTS // max(len(label), 1)
         # Times marked and times matched, by part. The extra zeros at the end answer for the number -1.
-        history = np.zeros((2, self.PARTS, len(distinct) + 1), np.int64)
+        history = np.zeros((2, self.PARTS, len(keys) + 1), np.int64)
         np.add.at(history[0], (part, numbers), label)
         np.add.at(history[1], (part, numbers), 1)
-        self._keys, self._history = IdIndex(distinct), history.sum(axis=1)
+        self._keys, self._history = IdIndex(keys), history.sum(axis=1)
         elsewhere = self._history[:, numbers] - history[:, part, numbers]
         kept = (elsewhere[0] > 0) | np.isin(np.concatenate([clues.shape for clues in found]), self._shapes)
         if len(set(part[kept & label])) < 2 or len(set(part[kept & ~label])) < 2:
             raise UserError("The marked text is too small to learn from. Give its expressions as a list instead.")
         pieces = np.split(elsewhere, np.cumsum([len(clues.spans) for clues in found])[:-1], axis=1)
         facts = [clues.facts(*piece) for clues, piece in zip(found, pieces, strict=True)]
-        distinct, columns = np.unique(np.concatenate([rows[rows != 0] for rows in facts]), return_inverse=True)
+        seen, columns = np.unique(np.concatenate([rows[rows != 0] for rows in facts]), return_inverse=True)
         ends = np.cumsum(np.concatenate([[0], *(np.count_nonzero(rows, axis=1) for rows in facts)]))
         matrix = csr_matrix((np.ones(len(columns)), columns, ends))[kept]
         wanted = sum(len(text.marks) for text in texts)
         weights, self._least_score = _fit(matrix, label[kept], part[kept], wanted)
-        self._facts, self._weights = IdIndex(distinct), np.append(weights, 0)
+        self._facts, self._weights = IdIndex(seen), np.append(weights, 0)
 
     def _remember(self, texts: Sequence[Marked]) -> None:
         """The marked expressions and shapes, the tags of their words, and the commonest category of each."""
-        expressions: set[tuple[str, ...]] = set()
         categories: defaultdict[int, Counter[str]] = defaultdict(Counter)
         shapes: Counter[int] = Counter()
         roots: Counter[int] = Counter()
@@ -129,7 +75,6 @@ class LearntTagger:
             for mark, key, shape in zip(marks, clues.key.tolist(), clues.shape.tolist(), strict=True):
                 categories[key][mark.category] += 1
                 categories[shape][mark.category] += 1
-                expressions.add(tuple(sorted(block.lexicon.lemma.take(block.type[[*mark.tokens]]).to_pylist())))
                 for token in mark.tokens:
                     parent = token + int(block.head[token])
                     above = {parent, parent + int(block.head[parent])} - {token}
@@ -137,7 +82,7 @@ class LearntTagger:
                         roots[block.lexicon.pos[block.type[token]]] += 1
                     else:
                         members[block.relation[token]] += 1
-        self._matcher = Matcher(sorted(expressions))
+        self._matcher = Matcher(sorted({tuple(sorted(lemmas)) for lemmas in marked_expressions(texts)}))
         self._category = {key: counts.most_common(1)[0][0] for key, counts in categories.items()}
         self._shapes, self._root_tags, self._member_labels = (
             [value for value, count in counts.items() if count >= self.LEAST_SHAPE]
@@ -148,7 +93,7 @@ class LearntTagger:
         is_root = np.isin(block.lexicon.pos, self._root_tags)[block.type]
         trees = subtrees(block, is_root, np.isin(block.relation, self._member_labels))
         spans = np.concatenate([self._matcher.spans(block), trees[np.isin(Clues(block, trees).shape, self._shapes)]])
-        return Clues(block, np.unique(spans[wanted[spans[:, 0]]], axis=0))
+        return Clues(block, distinct(spans[wanted[spans[:, 0]]]))
 
     def tag(self, block: Block) -> list[Mark]:
         clues = self._spans(block, np.ones(len(block), bool))
@@ -160,7 +105,7 @@ class LearntTagger:
         size = sizes(clues.spans[likely])
         chosen = np.concatenate([without_overlap(clues.spans, likely[size == n], len(block)) for n in range(WIDTH + 1)])
         named = zip(clues.key[chosen].tolist(), clues.shape[chosen].tolist(), strict=True)
-        return _marks(clues.spans[chosen], (self._category.get(key) or self._category[shape] for key, shape in named))
+        return marks_of(clues.spans[chosen], [self._category.get(key) or self._category[shape] for key, shape in named])
 
 
 def _fit(matrix: "csr_matrix", label: np.ndarray, part: np.ndarray, wanted: int) -> tuple[np.ndarray, float]:
@@ -182,5 +127,4 @@ def _fit(matrix: "csr_matrix", label: np.ndarray, part: np.ndarray, wanted: int)
 
 def _is_marked(spans: np.ndarray, marks: Sequence[Mark]) -> np.ndarray:
     marked = {mark.tokens for mark in marks}
-    rows = zip(spans.tolist(), sizes(spans).tolist(), strict=True)
-    return np.array([tuple(span[:size]) in marked for span, size in rows], bool)
+    return np.array([tokens in marked for tokens in tokens_of(spans)], bool)
