@@ -39,6 +39,11 @@ def lower(strings: pa.StringArray | pa.ChunkedArray) -> pa.StringArray:
     return pc.utf8_lower(strings)
 
 
+def has_letter(lemmas: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
+    """`any(map(str.isalpha, lemma))`, which asks for a character of Unicode's letter categories."""
+    return pc.match_substring_regex(lemmas, r"\pL")
+
+
 def _applied(function: Callable[[str], str], strings: pa.StringArray, mask: pa.BooleanArray) -> pa.StringArray:
     """Apply a function to some strings in one call: no newline joins or changes its neighbours."""
     if not mask.true_count:

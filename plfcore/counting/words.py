@@ -7,11 +7,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from plfcore.corpus.block import Block, word_ids
-from plfcore.corpus.strings import lower
+from plfcore.corpus.interning import Interner
+from plfcore.corpus.strings import has_letter, lower
 from plfcore.corpus.tags import CONTENT_POS, UPOS, Flag
 from plfcore.counting.parcels import Parcel, table_parcels, unpack_table
 from plfcore.counting.sums import summed_rows
-from plfcore.ids import IdIndex, require_distinct, text_ids
+from plfcore.ids import IdIndex, pair_ids, require_distinct, text_ids
 
 #: Rows that a task holds before it sums them.
 _HELD_ROWS = 2_000_000
@@ -32,23 +33,29 @@ def _tags(rows: pa.Table) -> pa.ChunkedArray:
 
 def send_types(blocks: Iterable[Block], buckets: int) -> Iterator[Parcel]:
     """Each form with its word and count, to the bucket of the word's id."""
-    held: list[pa.Table] = []
+    rest = iter(blocks)
+    while (rows := _some_types(rest)) is not None:
+        yield from table_parcels("types", rows, _ids(rows) % buckets)
 
-    def flush() -> Iterator[Parcel]:
-        rows = summed_rows(held, _TYPES.names[:-1])
-        held.clear()
-        rows = rows.set_column(0, "form", lower(rows["form"]))
-        return table_parcels("types", rows, _ids(rows) % buckets)
 
+def _some_types(blocks: Iterator[Block]) -> pa.Table | None:
+    """The types of the next blocks. They are summed by their hashes, so a type's text is copied only once."""
+    types, held, freq = Interner(), [], np.zeros(0, np.int64)
     for block in blocks:
         lexicon = block.lexicon
-        freq = np.bincount(block.type, minlength=len(lexicon))
-        columns = [lexicon.form, lexicon.lemma, lexicon.pos, lexicon.feats & Flag.STOP > 0, freq]
-        held.append(pa.table(columns, schema=_TYPES).filter(freq > 0))
-        if sum(map(len, held)) >= _HELD_ROWS:
-            yield from flush()
-    if held:
-        yield from flush()
+        keys = np.column_stack([pair_ids(text_ids(lexicon.form), lexicon.word_id), lexicon.word_id])
+        numbers, fresh = types.number(keys.view(np.uint64))
+        columns = [lexicon.form, lexicon.lemma, lexicon.pos, lexicon.feats & Flag.STOP > 0]
+        held.append(pa.table(columns, _TYPES.names[:-1]).take(fresh))
+        if len(types) > len(freq):
+            freq = np.pad(freq, (0, len(types)))
+        np.add.at(freq, numbers, np.bincount(block.type, minlength=len(lexicon)))
+        if len(types) >= _HELD_ROWS:
+            break
+    if not held:
+        return None
+    rows, freq = pa.concat_tables(held).combine_chunks(), freq[: len(types)]
+    return rows.set_column(0, "form", lower(rows["form"])).append_column("freq", pa.array(freq)).filter(freq > 0)
 
 
 def _merged(parcels: Iterable[Parcel], keys: list[str]) -> pa.Table:
@@ -78,11 +85,6 @@ def vocabulary_contenders(parcels: Iterable[Parcel], size: int) -> pa.Table:
     rows = _word_rows(parcels)
     rows = rows.filter(pc.and_not(pc.is_in(rows["pos"], pa.array(CONTENT_POS)), rows["stop"]))
     return rank_words(rows.filter(has_letter(rows["lemma"])), size)
-
-
-def has_letter(lemmas: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
-    """`any(map(str.isalpha, lemma))`, which asks for a character of Unicode's letter categories."""
-    return pc.match_substring_regex(lemmas, r"\pL")
 
 
 def rank_words(rows: pa.Table, size: int) -> pa.Table:

@@ -32,6 +32,8 @@ SENTENCES = Table(
     row_group_bytes=1 << 20,
     options={
         **without_dictionary(),
+        # Blocks are packed already: zstd would save two fifths, and cost every pass more than its reading does.
+        "spark.sql.parquet.compression.codec": "uncompressed",
         # Parquet guesses from the rows so far when to look at its buffers again, and a tiny row misleads it.
         "parquet.page.size.row.check.max": "1",
         "parquet.page.write-checksum.enabled": "false",

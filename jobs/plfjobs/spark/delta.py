@@ -25,19 +25,20 @@ def parquet_options(spark: SparkSession, table: Table) -> Iterator[None]:
         "parquet.block.size": str(table.row_group_bytes),
         # Parquet looks at its buffers only every 100 rows by default, and a row can be a megabyte.
         "parquet.page.size.row.check.min": "1",
-        # Delta tracks each listed column's range row by row, and only a key's range ever spares a file.
-        "spark.databricks.delta.properties.defaults.dataSkippingStatsColumns": ",".join(
-            dict.fromkeys(table.order + table.key)
-        ),
+        # No reader here uses the histograms of each page's nulls and lengths.
+        "parquet.size.statistics.enabled": "false",
+        # Delta tracks each listed column's range row by row, and only these ranges ever spare a file.
+        "spark.databricks.delta.properties.defaults.dataSkippingStatsColumns": ",".join(table.order[:1] or table.key),
         **table.options,
     }
+    before = {key: spark.conf.get(key, None) for key in options}
     for key, value in options.items():
         spark.conf.set(key, value)
     try:
         yield
     finally:
-        for key in options:
-            spark.conf.unset(key)
+        for key, earlier in before.items():
+            spark.conf.unset(key) if earlier is None else spark.conf.set(key, earlier)
 
 
 def write(frame: DataFrame, table: Table, warehouse: Location, append: bool) -> None:

@@ -30,7 +30,10 @@ LOCAL_PROPERTIES = {"spark.python.daemon.module": "plfjobs.spark.daemon"}
 
 #: A batch job wants throughput, and no collector threads competing with the workers.
 #: Planning code is warm but never hot: optimising it takes more time from the workers than it saves.
+#: Arrow's buffers come from our own workers, so the JVM need not check their bounds for every value.
 LOCAL_JAVA_OPTIONS = (
     "-XX:+UseParallelGC -XX:-UsePerfData -Xms512m "
-    "-XX:Tier4InvocationThreshold=50000 -XX:Tier4MinInvocationThreshold=6000 -XX:Tier4CompileThreshold=150000"
+    "-XX:Tier4InvocationThreshold=1000000 -XX:Tier4MinInvocationThreshold=100000 "
+    "-XX:Tier4CompileThreshold=2000000 -XX:Tier4BackEdgeThreshold=2000000 "
+    "-Darrow.enable_unsafe_memory_access=true"
 )

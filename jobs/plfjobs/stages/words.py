@@ -6,10 +6,14 @@ from plfcore.tables.corpus import SENTENCES
 from plfcore.tables.counts import FORMS, VOCABULARY, WORDS
 from plfjobs.pipeline.stage import Context, Outcome, Stage
 
+#: A text has so many times fewer distinct forms than pairs of words, and needs as many times fewer buckets.
+_FEWER_THAN_PAIRS = 16
+
 
 def build(context: Context) -> Outcome:
-    engine, buckets, size = context.engine, context.buckets, context.settings.space.vocabulary
-    types = context.scan(lambda blocks: words.send_types(blocks, buckets))
+    engine, size = context.engine, context.settings.space.vocabulary
+    buckets = context.tasks_for(context.inputs.tokens // _FEWER_THAN_PAIRS)
+    types = engine.exchange(context.shards(), lambda shard: words.send_types(shard.blocks(), buckets), buckets)
     contenders = types.reduce(lambda parcels: [words.vocabulary_contenders(parcels, size)], VOCABULARY.schema)
     vocabulary = words.rank_words(engine.collect(contenders), size)
     index = engine.share(IdIndex(vocabulary["word_id"].to_numpy()))

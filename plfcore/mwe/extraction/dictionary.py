@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from plfcore.corpus.block import Lexicon
+from plfcore.corpus.strings import has_letter
 from plfcore.counting.sums import summed, summed_rows
 from plfcore.counting.threshold import HISTOGRAM, histogram, least_threshold
-from plfcore.counting.words import has_letter
 from plfcore.ids import IdIndex, pair_ids, require_distinct, text_ids
 from plfcore.mwe.extraction.spellings import Spellings
 from plfcore.tables.counts import FORMS, WORDS

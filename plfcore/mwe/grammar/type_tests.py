@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from plfcore.corpus.block import Lexicon
+from plfcore.corpus.strings import has_letter
 from plfcore.corpus.tags import Flag
-from plfcore.counting.words import has_letter
 from plfcore.mwe.grammar.model import TypeTest
 
 
