@@ -35,7 +35,7 @@ pack: install
 	$(BIN)/python deploy/pack.py
 
 docs: install
-	$(BIN)/python -m plfcore.reference docs
+	$(BIN)/python docs/write_reference.py
 
 lock: | $(UV)
 	$(UV) pip compile --quiet --universal --python-version 3.11 --all-extras --group dev --no-annotate \

@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from plfcore.reference import PAGES, column_rows, setting_rows
+from docs.write_reference import PAGES
+from plfcore.reference import column_rows, setting_rows
 from plfcore.tables import TABLES
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"

@@ -1,9 +1,9 @@
 """Building warehouses in tests."""
 
 from plfcore.location import Location
-from plfjobs.pipeline.job import run_job
 from plfjobs.pipeline.run import start_spark
 from plfjobs.pipeline.stage import Request
+from plfjobs.workflows.job import run_job
 from tests.support.inline_engine import start_inline
 
 

@@ -7,13 +7,13 @@ import sys
 import typer
 
 from plfcore.errors import UserError
-from plfjobs.cli import annotate, composition, demo, evaluate, explore, mwe, mwe_tag, run
+from plfjobs.cli import annotate, catalogue, composition, demo, evaluate, explore, export, mwe, mwe_tag, run, upkeep
 from plfjobs.cli.options import group
 from plfjobs.cli.output import end_for_a_closed_pipe
 from plfjobs.cli.startup import skip_pandas
 
 app = group("Word vectors, phrase composition and multiword expressions from parsed corpora.")
-for module in (demo, run, annotate, explore, composition, evaluate):
+for module in (demo, run, upkeep, annotate, catalogue, explore, composition, evaluate, export):
     app.add_typer(module.app)
 mwe.app.add_typer(mwe_tag.app)
 app.add_typer(mwe.app, name="mwe")

@@ -25,7 +25,7 @@ def annotate(
     from plfcore.corpus.profile import BUILT_IN
     from plfcore.location import Location
     from plfcore.settings.load import load_settings
-    from plfjobs import annotate as job
+    from plfjobs.workflows import annotate as job
 
     checked = load_settings(pairs=[f"corpus.encoding={encoding}"]).corpus.encoding
     done = job.annotate(texts, model, Location(out), checked, lines)

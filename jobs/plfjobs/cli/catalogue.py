@@ -43,7 +43,7 @@ def status(
         print_rows(list(kept[0]), kept, format)
         return
 
-    from plfjobs.pipeline.staleness import table_states
+    from plfjobs.workflows.staleness import table_states
 
     tables, advice = table_states(snapshot)
     if format is Format.TABLE:

@@ -27,8 +27,8 @@ def demo(
     Example: plf demo
     """
     from plfcore.location import Location
-    from plfjobs.pipeline.demo import TEST_SET, run_demo
     from plfjobs.pipeline.summary import what_was_done
+    from plfjobs.workflows.demo import TEST_SET, run_demo
 
     result, report = run_demo(Location(folder))
     print(*what_was_done(result), sep="\n")

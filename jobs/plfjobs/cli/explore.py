@@ -1,4 +1,4 @@
-"""Commands that look words up in a warehouse. The modules mounted here inspect, query and export it."""
+"""Commands that look words up in a warehouse."""
 
 import shutil
 import sys
@@ -8,13 +8,10 @@ from typing import Annotated, Any
 
 import typer
 
-from plfjobs.cli import catalogue, export
 from plfjobs.cli.options import DEFAULT_WAREHOUSE, Format, FormatOption, RunOption, WarehouseOption, group
 from plfjobs.cli.output import Row, print_pages, print_sections, print_table, printable, write
 
 app = group()
-app.add_typer(catalogue.app)
-app.add_typer(export.app)
 
 RelationOption = Annotated[
     str | None, typer.Option(metavar="NAME", help="Only this relation of the sketch, or those with this word.")

@@ -28,6 +28,7 @@ WarehouseOption = Annotated[
     str, typer.Option("--warehouse", "-w", metavar="PATH_OR_URL", envvar="PLF_WAREHOUSE", help="The warehouse.")
 ]
 RunOption = Annotated[int | None, typer.Option("--run", help="Read this earlier run instead of the newest.")]
+DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Say what would be done, and change nothing.")]
 FormatOption = Annotated[
     Format,
     typer.Option(

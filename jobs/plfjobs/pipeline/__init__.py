@@ -1,1 +1,1 @@
-"""Planning a run, carrying it out and reporting on it."""
+"""What a stage is, and how any list of stages is planned, built and published."""

@@ -12,10 +12,10 @@ import plfjobs
 from plfcore.errors import UserError
 from plfcore.location import Location
 from plfcore.settings import Settings
-from plfjobs.pipeline.job import plan_job
 from plfjobs.pipeline.plan import forecast
 from plfjobs.pipeline.stage import Request
 from plfjobs.stages import STAGES
+from plfjobs.workflows.job import plan_job
 from tests.support.runs import build
 from tests.support.warehouses import differences, published_tables, write_night
 

@@ -14,7 +14,7 @@ from plfcore.warehouse.snapshot import Snapshot
 from plfcore.warehouse.stored import open_delta
 from plfjobs.pipeline.lock import locked
 from plfjobs.pipeline.republish import compact, roll_back, rollback_target
-from plfjobs.pipeline.upkeep import vacuum
+from plfjobs.workflows.upkeep import vacuum
 from tests.support.runs import build
 from tests.support.warehouses import differences, published_tables, write_night
 

@@ -10,7 +10,7 @@ from plfcore.errors import UserError
 from plfcore.location import Location
 from plfcore.tables import TABLES
 from plfcore.warehouse.runs import open_run
-from plfjobs.pipeline.demo import run_demo
+from plfjobs.workflows.demo import run_demo
 from tests.support.conllu import write_conllu
 from tests.support.runs import build
 

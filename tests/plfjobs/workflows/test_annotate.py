@@ -6,7 +6,7 @@ from plfcore.corpus.annotate import MAX_PARAGRAPH, paragraphs, parse_texts
 from plfcore.corpus.reader import read_blocks
 from plfcore.errors import UserError
 from plfcore.location import Location
-from plfjobs.annotate import annotate
+from plfjobs.workflows.annotate import annotate
 from tests.support.corpora import Token, decoded, rows_of
 from tests.support.inline_engine import start_inline
 from tests.support.runs import build
@@ -30,7 +30,7 @@ def test_texts_become_a_corpus_whatever_the_size_of_a_task(tmp_path, monkeypatch
     assert sorted(rows_of(snapshot, "documents", "name", "tokens")) == [("a", 10), ("sub/b", 3)]
 
     whole = (tmp_path / "out" / "a.conllu").read_text()
-    monkeypatch.setattr("plfjobs.annotate.PIECE_CHARACTERS", 1)
+    monkeypatch.setattr("plfjobs.workflows.annotate.PIECE_CHARACTERS", 1)
     run(tmp_path / "in", out=tmp_path / "out")
     assert (tmp_path / "out" / "a.conllu").read_text() == whole
     assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["a.conllu", "sub"]

@@ -10,6 +10,7 @@ import uuid
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -81,7 +82,8 @@ def annotate(
         with start(scratch) as engine, stage_progress("annotate", "1/1", engine.progress, None):
             counts = engine.collect(engine.map(work, lambda some: (_parse(piece, model) for piece in some), _COUNTS))
         for name, some in pieces.items():
-            _join(some, f"# newdoc id = {name}\n{_MARK}\n# model = {model}\n", scratch, out / f"{name}.conllu")
+            header = f"# newdoc id = {name}\n{_MARK}\n# model = {model}\n".encode()
+            (out / f"{name}.conllu").write_pieces(chain([header], (piece.parsed.read_bytes() for piece in some)))
     finally:
         if scratch.exists():
             scratch.fs.delete_dir(scratch.path)
@@ -164,14 +166,3 @@ def _parse(piece: Piece, model: str) -> pa.Table:
     parsed = parse_texts(piece.file.read_text().split("\n"), model, prefix, piece.first_paragraph)
     piece.parsed.write_bytes(parsed)
     return pa.table([[parsed.count(b"\n\n")], [len(re.findall(rb"\n\d", parsed))]], schema=_COUNTS)
-
-
-def _join(pieces: Sequence[Piece], header: str, scratch: Location, target: Location) -> None:
-    draft = scratch / "joined"
-    with draft.fs.open_output_stream(draft.path, compression=None) as stream:
-        stream.write(header.encode())
-        for piece in pieces:
-            stream.write(piece.parsed.read_bytes())
-    if not target.scheme:
-        target.fs.create_dir(target.parent.path)
-    draft.fs.move(draft.path, target.path)

@@ -6,9 +6,9 @@ from plfcore.errors import UserError
 from plfcore.location import Location
 from plfcore.sheets import write_sheet
 from plfcore.warehouse.marker import is_marked, mark, require_writable
-from plfjobs.pipeline.job import run_job
 from plfjobs.pipeline.run import Result, Starter, start_spark
 from plfjobs.pipeline.stage import Request
+from plfjobs.workflows.job import run_job
 
 TEST_SET = "synthetic-pairs.tsv"
 

@@ -16,8 +16,8 @@ from plfjobs.pipeline.plan import Step, plan, stages_to_build
 from plfjobs.pipeline.run import Result, Starter, carry_out, start_spark
 from plfjobs.pipeline.stage import Request
 from plfjobs.pipeline.summary import changed_settings
-from plfjobs.pipeline.upkeep import vacuum
 from plfjobs.stages import STAGES
+from plfjobs.workflows.upkeep import vacuum
 
 log = logging.getLogger(__name__)
 

@@ -1,0 +1,1 @@
+"""What each command does from start to end. Only here does the pipeline meet the list of stages."""
