@@ -4,20 +4,37 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import cooccurrences, fitting, pipeline, queries, recount
+from benchmarks import (
+    cooccurrences,
+    engines,
+    evaluation,
+    expressions,
+    fitting,
+    floors,
+    formats,
+    pipeline,
+    queries,
+    recount,
+)
 from benchmarks.bench import Bench
 
 #: In the order that they run. Those after `pipeline` read its warehouse.
 BENCHMARKS = {
     "demo": pipeline.demo,
     "cooccurrences": cooccurrences.cooccurrences,
+    "formats": formats.formats,
     "cordex": pipeline.cordex,
     "pipeline": pipeline.pipeline,
+    "one-core": engines.one_core,
+    "spark-submit": engines.submit,
+    "floors": floors.floors,
     "recount": recount.recount,
     "svd": fitting.svd,
     "functors": fitting.functors,
     "queries": queries.queries,
-    "features": queries.features,
+    "models": queries.models,
+    "evaluation": evaluation.evaluation,
+    "expressions": expressions.expressions,
 }
 
 

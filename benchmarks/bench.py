@@ -3,7 +3,7 @@
 import json
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,8 +14,10 @@ import pyarrow as pa
 from benchmarks.measure import PLF, Measured, measure
 from plfcore.corpus.listing import find_files
 from plfcore.location import Location
+from plfcore.tables.runs import RUNS
 from plfcore.warehouse.runs import open_run
 from plfcore.warehouse.snapshot import Snapshot
+from plfcore.warehouse.stored import StoredTable
 
 PEERS = Path(__file__).parent / "peers"
 
@@ -45,10 +47,22 @@ class Bench:
         finally:
             shutil.rmtree(path)
 
-    def run(self, warehouse: Path, *options: str, corpus: str | None = None) -> tuple[Measured, dict]:
+    @cached_property
+    def stage_seconds(self) -> dict[str, float]:
+        """Of the run that built the warehouse."""
+        return dict(StoredTable(Location(self.warehouse), RUNS, 0).read()["stage_seconds"][0].as_py())
+
+    def run(
+        self,
+        warehouse: Path,
+        *options: str,
+        corpus: str | None = None,
+        program: Sequence[object] = PLF,
+        variables: Mapping[str, str] | None = None,
+    ) -> tuple[Measured, dict]:
         """`plf run` as a whole process, and its summary."""
-        command = [*PLF, "run", corpus or self.corpus, "--profile", self.profile, "-w", warehouse, "--format", "json"]
-        measured = measure([*command, *options])
+        arguments = ["run", corpus or self.corpus, "--profile", self.profile, "-w", warehouse, "--format", "json"]
+        measured = measure([*program, *arguments, *options], variables)
         return measured, json.loads(measured.output)
 
     def sample(self, folder: Path, megabytes: int) -> Path:

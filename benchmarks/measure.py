@@ -6,7 +6,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,7 +29,7 @@ class Measured:
     output: str
 
 
-def measure(command: Sequence[object]) -> Measured:
+def measure(command: Sequence[object], variables: Mapping[str, str] | None = None) -> Measured:
     """Run a command to its end. It must succeed."""
     peaks, ended = [0] * 4, threading.Event()
     with (
@@ -37,7 +37,7 @@ def measure(command: Sequence[object]) -> Measured:
         tempfile.TemporaryFile("w+") as errors,
         tempfile.TemporaryDirectory() as scratch,
     ):
-        environment = os.environ | {"SPARK_LOCAL_DIRS": scratch}
+        environment = os.environ | {"SPARK_LOCAL_DIRS": scratch, **(variables or {})}
         began = time.perf_counter()
         process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=errors, env=environment)
         watcher = threading.Thread(target=_watch, args=(process.pid, Path(scratch), peaks, ended))

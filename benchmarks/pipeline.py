@@ -6,6 +6,7 @@ from collections import Counter
 
 from benchmarks.bench import PEERS, Bench, line, memory, require
 from benchmarks.measure import PLF, measure
+from benchmarks.tasks import logging_to, slowest_tasks
 from plfcore.location import Location
 from plfcore.tables.counts import PHRASES
 from plfcore.tables.mwe import MWE_CANDIDATES
@@ -15,11 +16,13 @@ from plfcore.warehouse.runs import open_run
 def pipeline(bench: Bench) -> None:
     if bench.warehouse.exists():
         raise SystemExit(f"{bench.warehouse} exists, and its stages would be skipped. Name a new folder.")
-    measured, summary = bench.run(bench.warehouse)
+    with bench.folder() as folder:
+        measured, summary = bench.run(bench.warehouse, variables=logging_to(folder))
+        slowest = slowest_tasks(folder)
     tokens = summary["corpus"]["tokens"]
     for stage, seconds in summary["stage_seconds"].items():
         rows = next(table["rows"] for table in summary["tables"] if table["table"] == stage)
-        line(stage, seconds, f"{1e9 * seconds / tokens:,.1f} ns a token", f"{rows:,} rows")
+        line(stage, seconds, f"{1e9 * seconds / tokens:,.1f} ns a token", f"{rows:,} rows", str(slowest.get(stage, "")))
     size = sum(file.stat().st_size for file in bench.warehouse.rglob("*.parquet"))
     rate = f"{1e9 * measured.seconds / tokens:,.0f} ns a token"
     line(f"**plf run**, {tokens:,} tokens", measured.seconds, rate, memory(measured), f"{size / 1e9:.1f} GB of tables")

@@ -13,7 +13,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 def read_toml(file: Location) -> dict[str, Any]:
     try:
-        return tomllib.loads(file.read_text())
+        return tomllib.loads(file.read_text().replace("\N{NO-BREAK SPACE}", " "))
     except tomllib.TOMLDecodeError as error:
         raise UserError(
             f"{file} is not valid TOML: {error}. Text needs straight quotes, and single ones if it has a backslash, "

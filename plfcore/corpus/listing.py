@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
+from itertools import dropwhile
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -55,7 +56,7 @@ def find_files(arguments: Sequence[str], exclude: Location | None = None) -> tup
             if below is None:
                 found[file.path] = Found(file, True)
             elif _is_no_text(below):
-                skipped.add(file.path)
+                skipped.add(_shown(file.path, below))
             else:
                 found.setdefault(file.path, Found(file, False))
     return [found[path] for path in sorted(found)], sorted(skipped - found.keys())
@@ -93,10 +94,24 @@ def _is_paperwork(name: str) -> bool:
     return bool(_PAPERWORK.fullmatch(name)) and not has_corpus_name(name)
 
 
+def _is_hidden(name: str) -> bool:
+    return name.startswith(".") or name in ("__MACOSX", "_temporary")
+
+
+def _shown(path: str, below: str) -> str:
+    """A hidden folder, such as .git, stands for all that is in it."""
+    inside = list(dropwhile(lambda part: not _is_hidden(part), below.split("/")))[1:]
+    return path.rsplit("/", len(inside))[0]
+
+
 def _is_no_text(below: str) -> bool:
     *folders, name = below.split("/")
-    is_hidden = any(part.startswith(".") or part in ("__MACOSX", "_temporary") for part in (*folders, name))
-    return is_hidden or _is_paperwork(name) or name.endswith(_UNFINISHED) or name == "_SUCCESS"
+    return (
+        any(map(_is_hidden, (*folders, name)))
+        or _is_paperwork(name)
+        or name.endswith(_UNFINISHED)
+        or name == "_SUCCESS"
+    )
 
 
 def _has_columns(file: CorpusFile, reading: Reading) -> bool:

@@ -14,6 +14,7 @@ from plfcore.corpus.layout import CONLLU, Layout
 from plfcore.corpus.tags import RELATION_CODE, UPOS, UPOS_CODE
 from plfcore.errors import UserError, did_you_mean
 from plfcore.location import Location
+from plfcore.settings.section import is_path
 from plfcore.spelling import canonical
 from plfcore.toml_files import read_toml, validated
 
@@ -165,7 +166,7 @@ class Profile(_Part):
 
 def load_profile(name: str) -> Profile:
     """A built-in profile, or the one in a file."""
-    if not any(sign in name for sign in "./"):
+    if not is_path(name):
         return _built_in(name.lower())
     file = Location(name)
     return validated(Profile, _extended(read_toml(file)) | {"name": name}, file)

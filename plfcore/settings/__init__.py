@@ -8,7 +8,7 @@ from plfcore.settings.corpus import CorpusSettings
 from plfcore.settings.lexicon import ClassifierSettings
 from plfcore.settings.mwe import CandidateSettings
 from plfcore.settings.run import RunSettings
-from plfcore.settings.section import Names, Section
+from plfcore.settings.section import Names, Section, is_path
 from plfcore.settings.space import FunctorSettings, PhraseSettings, SpaceSettings
 
 PRESETS: dict[str, dict[str, object]] = {"thesis": space.THESIS | lexicon.THESIS}
@@ -58,4 +58,4 @@ def names_file(key: str, value: object) -> bool:
     marks = Settings.model_fields[section].default.__class__.model_fields[name].metadata
     if not isinstance(value, str):
         return False
-    return Names.FILE in marks or (Names.FILE_OR_BUILT_IN in marks and any(c in value for c in "./"))
+    return Names.FILE in marks or (Names.FILE_OR_BUILT_IN in marks and is_path(value))

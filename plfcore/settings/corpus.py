@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from plfcore.settings.section import Names, Section
+from plfcore.settings.section import Names, Section, is_path
 
 
 class CorpusSettings(Section):
@@ -29,6 +29,11 @@ class CorpusSettings(Section):
 
     bad_files: Literal["stop", "skip"] = "stop"
     """Whether a bad file stops the run, or is set aside and reported."""
+
+    @field_validator("profile")
+    @classmethod
+    def _in_lower_case_if_built_in(cls, name: str) -> str:
+        return name if is_path(name) else name.lower()
 
     @field_validator("encoding")
     @classmethod

@@ -20,3 +20,8 @@ class Names(Enum):
     FILE = "file"
     #: A file when the value has a dot or a slash, and otherwise something built in.
     FILE_OR_BUILT_IN = "file or built-in"
+
+
+def is_path(value: str) -> bool:
+    """Whether a `FILE_OR_BUILT_IN` value names a file."""
+    return any(sign in value for sign in "./")

@@ -9,8 +9,10 @@ from scipy.sparse import csr_array
 
 from plfcore.jit import kernel
 
-_SPARE_DIMENSIONS = 20
-_ITERATIONS = 5
+SPARE_DIMENSIONS = 20
+_ITERATIONS = 6
+#: The times that the matrix is multiplied.
+PRODUCTS = 2 * _ITERATIONS + 2
 #: A tile's rows of the dense factor and of the result stay in a core's own cache.
 _TILE_ROWS, _TILE_COLUMNS = 256, 512
 #: Directions weaker than this share of the strongest are rounding error in float32.
@@ -94,7 +96,7 @@ def truncated_svd(matrix: csr_array, transposed: csr_array, dimensions: int, see
     Both forms of the matrix have sorted indices. Iterating with (A'A - shift I), where the shift stays under half
     of the weakest eigenvalue kept, converges in fewer passes than with A'A (Feng, Yu, Xie and Tang's dashSVD).
     """
-    width = min(dimensions + _SPARE_DIMENSIONS, *matrix.shape)
+    width = min(dimensions + SPARE_DIMENSIONS, *matrix.shape)
     start = np.random.default_rng(seed).random((matrix.shape[0], width), np.float32) - np.float32(0.5)
     span, _ = _orthonormal(product(transposed, start, threads))
     shift = 0.0

@@ -46,3 +46,8 @@ def test_a_stage_cannot_read_what_it_does_not_declare():
     with pytest.raises(AttributeError):
         _ = settings.space.vocabulary
     assert Settings().space.vocabulary == 30_000
+
+
+def test_a_built_in_profile_is_the_same_in_any_case_and_spacing(tmp_path):
+    (tmp_path / "run.toml").write_text('[corpus]\nprofile\u00a0= "HR"\n', "utf-8")
+    assert load_settings(config=str(tmp_path / "run.toml")) == load_settings(pairs=["corpus.profile=hr"])

@@ -53,6 +53,9 @@ class InlineEngine:
     warehouse: object
     cores: int = 2
 
+    def label(self, stage):
+        pass
+
     def share(self, value):
         return Shared(value)
 

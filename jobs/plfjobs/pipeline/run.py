@@ -94,6 +94,7 @@ def _build(
     context = Context(
         engine, settings.only(stage.settings), inputs, request, step.survey, previous, settings.run.partitions
     )
+    engine.label(stage.name)
     outcome = stage.build(context) or Outcome()
     engine.release()
     made_from = {part: str(digest) for part, digest in step.made_from(done).items()}

@@ -50,7 +50,7 @@ def launch(base: Mapping[str, str], s3: bool) -> None:
     log.info("Starting Spark")
     os.environ |= {"PYSPARK_PYTHON": sys.executable, "SPARK_HOME": str(spark_home())}
     os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
-    roots = os.environ.get("SPARK_LOCAL_DIRS") or given.pop("spark.local.dir", "") or tempfile.gettempdir()
+    roots = os.environ.get("SPARK_LOCAL_DIRS") or given.pop("spark.local.dir", "") or _temporary_root()
     scratch = [scratch_folder(Path(root)) for root in roots.split(",")]
     os.environ["SPARK_LOCAL_DIRS"] = ",".join(map(str, scratch))  # It wins over any property.
     java_options = (
@@ -68,6 +68,11 @@ def launch(base: Mapping[str, str], s3: bool) -> None:
     level = {"spark.log.level": os.environ.get("PLF_SPARK_LOG", "").upper() or "OFF"}
     properties = {**base, **level, **_FIXED, **LOCAL_PROPERTIES, **sized, **paths, **given}
     _start(SparkConf(loadDefaults=False).setAll(list(properties.items())), scratch[0] / "output.log")
+
+
+def _temporary_root() -> str:
+    """Shuffle files run to many gigabytes, and many systems hold /tmp in memory."""
+    return "/var/tmp" if "TMPDIR" not in os.environ and os.access("/var/tmp", os.W_OK) else tempfile.gettempdir()
 
 
 def _start(conf: SparkConf, output: Path) -> None:

@@ -78,6 +78,10 @@ class Engine:
     def cores(self) -> int:
         return self._spark.sparkContext.defaultParallelism
 
+    def label(self, stage: str) -> None:
+        """Name the coming jobs in Spark's UI and event log."""
+        self._spark.sparkContext.setJobGroup(stage, stage)
+
     def share(self, value: T) -> Shared[T]:
         """Send a value to each worker once. Its size must be bounded by a setting."""
         broadcast = self._spark.sparkContext.broadcast(value)

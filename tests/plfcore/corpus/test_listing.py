@@ -41,7 +41,10 @@ def test_a_folder_gives_its_corpus_files_and_reports_the_rest(folder):
     assert listed(folder, folder) == listed(
         folder, f"file://{folder}/".replace(" ", "%20").replace("[", "%5B").replace("]", "%5D")
     )
-    assert listed(folder, folder, folder / "a.conllu", f"{folder}/sub/../sub") == [set(CORPUS), set(OTHERS)]
+    assert listed(folder, folder, folder / "a.conllu", f"{folder}/sub/../sub") == [
+        set(CORPUS),
+        {name.removesuffix("/objects/x") for name in OTHERS},
+    ]
 
 
 def test_a_named_file_is_read_unless_it_is_paperwork_that_the_shell_brought(folder):
