@@ -2,8 +2,9 @@
 
 import json
 import shutil
+import statistics
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +12,8 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from benchmarks.measure import PLF, Measured, measure
+from benchmarks.measure import PLF, Measured, measure, timed
+from plfcore.api import Warehouse
 from plfcore.corpus.listing import find_files
 from plfcore.location import Location
 from plfcore.tables.runs import RUNS
@@ -64,6 +66,18 @@ class Bench:
         arguments = ["run", corpus or self.corpus, "--profile", self.profile, "-w", warehouse, "--format", "json"]
         measured = measure([*program, *arguments, *options], variables)
         return measured, json.loads(measured.output)
+
+    def command(
+        self,
+        name: str,
+        arguments: Sequence[object],
+        call: Callable[[Warehouse], object] | None = None,
+        repeats: int = 1,
+    ) -> None:
+        """Report the median time of a command from a cold start, and of one API call on a newly opened warehouse."""
+        runs = [measure([*PLF, *arguments, "-w", self.warehouse]) for _ in range(repeats)]
+        api = f"API {timed(lambda: call(Warehouse(self.warehouse)))[1]:.2f} s" if call else ""
+        line(f"plf {name}", statistics.median(run.seconds for run in runs), memory(runs[-1]), api)
 
     def sample(self, folder: Path, megabytes: int) -> Path:
         """The whole sentences at the start of the first file, as plain text."""

@@ -6,10 +6,9 @@ The ratings are random, so only the times mean anything.
 import random
 from collections.abc import Callable, Sequence
 from functools import partial
+from operator import methodcaller
 
-from benchmarks.bench import Bench, line, memory
-from benchmarks.measure import PLF, measure, timed
-from plfcore.api import Warehouse
+from benchmarks.bench import Bench
 from plfcore.composition.trees import ANVAN, POS_OF_ROLE
 from plfcore.evaluation.gold import POSITIONS
 from plfcore.evaluation.tasks import TASKS
@@ -68,6 +67,5 @@ def evaluation(bench: Bench) -> None:
             columns, item = layouts[task]
             for size in _SIZES:
                 write_sheet(path := folder / "set.tsv", columns.split(), map(item, range(size)))
-                run = measure([*PLF, "evaluate", task, path, "--no-save", "-w", bench.warehouse])
-                api = timed(partial(Warehouse(bench.warehouse).evaluate, task, path))[1]
-                line(f"plf evaluate {task}, {size:,} items", run.seconds, memory(run), f"API {api:.2f} s")
+                arguments = ["evaluate", task, path, "--no-save"]
+                bench.command(f"evaluate {task}, {size:,} items", arguments, methodcaller("evaluate", task, path))

@@ -7,8 +7,8 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.bench import Bench, line, memory
-from benchmarks.measure import PLF, measure, timed
+from benchmarks.bench import Bench
+from benchmarks.measure import PLF, measure
 from plfcore.api import Warehouse
 from plfcore.mwe.labelling.agreement import Agreement
 from plfcore.sheets import write_sheet
@@ -86,16 +86,10 @@ def _exports(bench: Bench, folder: Path) -> Iterator[_Work]:
     yield _Work("report", ["report", "--out", folder / "report.html"], lambda w: w.report(folder / "report.html"))
 
 
-def _report(bench: Bench, work: _Work) -> None:
-    run, call = measure([*PLF, *work.arguments, "-w", bench.warehouse]), work.call
-    api = f"API {timed(lambda: call(Warehouse(bench.warehouse)))[1]:.2f} s" if call else ""
-    line(f"plf {work.name}", run.seconds, memory(run), api)
-
-
 def expressions(bench: Bench) -> None:
     """Once each. The API's time is one call on a freshly opened warehouse; the first of a kind includes imports."""
     with bench.folder() as folder:
         parts = [_tagging(bench, folder), *(_labelling(bench, folder, size) for size in _ROWS), _exports(bench, folder)]
         for part in parts:
             for work in part:
-                _report(bench, work)
+                bench.command(*work)
