@@ -7,6 +7,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 
 import pyarrow.fs as pafs
@@ -112,7 +113,7 @@ class Location:
         except FileNotFoundError:
             raise UserError(f"There is no file {self}. Check the path.") from None
         except OSError as error:
-            raise UserError(f"Cannot read {self}: {error}") from None
+            raise UserError(f"Cannot read {self}: {error}. Name a file that you may read, not a pipe.") from None
 
     def read_text(self) -> str:
         try:
@@ -135,12 +136,20 @@ class Location:
             raise UserError(f"Cannot write {self}: {cause}. Check the path and its permissions.") from None
 
     def _replace(self, pieces: Iterable[bytes]) -> None:
-        draft = f"{self.path}.part"
-        os.makedirs(self.parent.path, exist_ok=True)
+        if _is_special(self.path):
+            with open(self.path, "ab") as stream:  # A device or a pipe is written to, never replaced.
+                stream.writelines(pieces)
+            return
+        target = os.path.realpath(self.path)
+        draft = f"{target}.part"
+        os.makedirs(os.path.dirname(target), exist_ok=True)
         try:
             with open(draft, "wb") as file:
+                if os.path.isfile(target):
+                    with suppress(OSError):  # Some network disks have no modes.
+                        shutil.copymode(target, draft)
                 file.writelines(pieces)
-            os.replace(draft, self.path)
+            os.replace(draft, target)
         finally:
             if os.path.isfile(draft):
                 os.remove(draft)
@@ -153,6 +162,10 @@ class Location:
             draft.seek(0)
             with self.fs.open_output_stream(self.path, compression=None) as stream:
                 shutil.copyfileobj(draft, stream)
+
+
+def _is_special(path: str) -> bool:
+    return path.startswith(("/dev/std", "/dev/fd/")) or (os.path.exists(path) and not os.path.isfile(path))
 
 
 @cache

@@ -1,3 +1,4 @@
+import os
 import pickle
 
 import pytest
@@ -37,3 +38,19 @@ def test_a_write_that_fails_half_way_keeps_the_old_bytes(tmp_path):
     with pytest.raises(ZeroDivisionError):
         file.write_pieces(b"%d" % (1 // n) for n in (1, 0))
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
+
+
+def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    reader = os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK)
+    Location(tmp_path / "pipe").write_bytes(b"rows")
+    assert os.read(reader, 9) == b"rows" and (tmp_path / "pipe").is_fifo()
+    os.close(reader)
+
+
+def test_a_replaced_file_keeps_its_link_and_its_mode(tmp_path):
+    file, link = tmp_path / "private.tsv", tmp_path / "link.tsv"
+    file.touch(0o600)
+    link.symlink_to(file)
+    Location(link).write_bytes(b"new")
+    assert (link.is_symlink(), file.read_bytes(), file.stat().st_mode & 0o777) == (True, b"new", 0o600)
