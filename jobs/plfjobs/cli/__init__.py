@@ -3,6 +3,7 @@
 import io
 import logging
 import sys
+from contextlib import suppress
 
 import typer
 
@@ -19,16 +20,22 @@ mwe.app.add_typer(mwe_tag.app)
 app.add_typer(mwe.app, name="mwe")
 
 
+class _Messages(logging.Handler):
+    """It looks standard error up for each message, because a progress bar replaces it to keep messages above itself."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        with suppress(OSError):  # A run outlives its terminal, or the disk of its log.
+            print(self.format(record), file=sys.stderr, flush=True)
+
+
 def main() -> None:
     """Results go to standard output, and everything else to standard error."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    handler = logging.StreamHandler()
-    handler.setFormatter(logging.Formatter("%(message)s"))
     for package in ("plfcore", "plfjobs"):
         logger = logging.getLogger(package)
-        logger.handlers, logger.propagate = [handler], False
+        logger.handlers, logger.propagate = [_Messages()], False
         logger.setLevel(logging.INFO)
     skip_pandas(sys.argv[1:])
     try:

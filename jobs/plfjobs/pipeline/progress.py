@@ -25,7 +25,8 @@ class Pace:
     finished: int = 0
     total: int = 0
 
-    def describe(self, finished: int, total: int, now: float) -> str:
+    def describe(self, finished: int, total: int, now: float, brief: bool = False) -> str:
+        """`brief` leaves out the rate, so that a bar fits beside it in 80 columns."""
         if total != self.total or finished < self.finished:
             self.began = now
         self.finished, self.total = finished, total
@@ -35,6 +36,8 @@ class Pace:
             return f"{finished} of {total} tasks"
         each = (now - self.began) / finished
         left = timedelta(seconds=round(each * (total - finished)))
+        if brief:
+            return f"{finished} of {total} tasks, {left} left"
         return f"{finished} of {total} tasks, {60 / each:,.1f} a minute, {left} left in this pass"
 
 
@@ -69,7 +72,7 @@ def _bar(title: str, poll: Poll) -> Iterator[None]:
     from rich import progress
     from rich.console import Console
 
-    columns = (title, progress.TimeElapsedColumn(), progress.BarColumn(20), "{task.fields[state]}")
+    columns = (title, progress.TimeElapsedColumn(), progress.BarColumn(15), "{task.fields[state]}")
     with progress.Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
         row, pace = bar.add_task(title, total=None, state=""), Pace()
 
@@ -77,7 +80,8 @@ def _bar(title: str, poll: Poll) -> Iterator[None]:
             finished, total = poll()
             # Rich stops the clock of a task that is complete, as one of no tasks would be.
             share = min(finished / total, 0.999) if total else 0
-            bar.update(row, total=1, completed=share, state=pace.describe(finished, total, time.monotonic()))
+            state = pace.describe(finished, total, time.monotonic(), brief=True)
+            bar.update(row, total=1, completed=share, state=state)
             bar.refresh()
 
         with _every(_SECONDS_A_REDRAW, redraw):
