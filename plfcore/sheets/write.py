@@ -65,9 +65,12 @@ def xlsx_bytes(columns: Sequence[str], rows: Iterable[Sequence[object]], note: s
     def typed(value: object, font: Font | None = None) -> object:
         if not isinstance(value, str):
             return value
-        cell = WriteOnlyCell(sheet, NOT_XML.sub("", value))
+        text = NOT_XML.sub("", value)
+        if not (font or FORMULA.match(text) or text.startswith("#")):  # openpyxl takes #N/A for an error.
+            return text
+        cell = WriteOnlyCell(sheet, text)
         cell.data_type = "s"
-        if FORMULA.match(value):
+        if FORMULA.match(text):
             cell.quotePrefix = True
         if font:
             cell.font = font

@@ -125,22 +125,24 @@ def _xlsx(columns: Sequence[str], pages: Iterator[Sequence[Row]]) -> Iterator[by
 
 
 def _table(columns: Sequence[str], pages: Iterator[Sequence[Row]]) -> Iterator[str]:
-    first = next(pages)
-    numeric = {name for name in columns if any(_is_number(row[name]) for row in first)}
-    widths = {name: max([len(name), *(len(_readable(name, row[name])) for row in first)]) for name in columns}
+    def texts(page: Sequence[Row]) -> dict[str, list[str]]:
+        return {name: [_readable(name, row[name]) for row in page] for name in columns}
+
+    rows = next(pages)
+    numeric = {name for name in columns if any(_is_number(row[name]) for row in rows)}
+    first = texts(rows)
+    widths = {name: max([len(name), *map(len, cells)]) for name, cells in first.items()}
     cut = _fit_terminal(widths, numeric) if sys.stdout.isatty() else set()
 
-    def line(cells: Iterable[str]) -> str:
-        padded = []
-        for name, text in zip(columns, cells, strict=True):
-            if name in cut and len(text) > widths[name]:
-                text = text[: widths[name] - 1] + "…"
-            padded.append(text.rjust(widths[name]) if name in numeric else text.ljust(widths[name]))
-        return "  ".join(padded).rstrip() + "\n"
+    def aligned(name: str, cells: list[str]) -> list[str]:
+        width, pad = widths[name], str.rjust if name in numeric else str.ljust
+        if name in cut:
+            cells = [text[: width - 1] + "…" if len(text) > width else text for text in cells]
+        return [pad(text, width) for text in cells]
 
-    yield line(columns)
-    for page in chain([first], pages):
-        yield "".join(line(_readable(name, row[name]) for name in columns) for row in page)
+    for page in chain([{name: [name] for name in columns}, first], map(texts, pages)):
+        lines = zip(*(aligned(name, page[name]) for name in columns), strict=True)
+        yield "".join("  ".join(cells).rstrip() + "\n" for cells in lines)
 
 
 def _fit_terminal(widths: dict[str, int], numeric: Collection[str]) -> set[str]:
@@ -160,6 +162,8 @@ def _is_number(value: Any) -> bool:
 
 
 def _readable(column: str, value: Any) -> str:
+    if type(value) in (str, int):
+        return printable(value)
     if isinstance(value, float):
         return f"{value:.2e}" if 0 < abs(value) < 0.001 else f"{value:.{2 if 'log_dice' in column else 4}f}"
     if isinstance(value, datetime):
@@ -173,9 +177,15 @@ def _readable(column: str, value: Any) -> str:
 
 def printable(value: Any) -> str:
     """A value on one line, with nothing in it that a terminal would obey."""
+    if type(value) is str and value.isprintable():
+        return value
+    if type(value) is int:
+        return str(value)
     if value is None:
         return ""
-    if isinstance(value, bool | list | dict):
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, list | dict):
         value = json.dumps(value, ensure_ascii=False, default=_text)
     return _CONTROLS.sub(" ", f"{value:.15g}" if isinstance(value, float) else _text(value))
 
