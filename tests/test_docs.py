@@ -37,7 +37,8 @@ def options(command):
 
 def shown_commands(page):
     in_blocks = [command.words for block in blocks(page) for command in commands(*block)]
-    return [words for words in in_blocks + [span.split() for span in code_spans(page)] if words[0] == "plf"]
+    spans = [span.split() for span in code_spans(page) if re.match(r"plf [a-z-]", span)]  # A model is `plf` too.
+    return [words for words in in_blocks + spans if words[0] == "plf"]
 
 
 @each_page
@@ -100,6 +101,7 @@ def folder(demo_warehouse, demo_corpus, tmp_path, monkeypatch):
         "corpus/a.conllu": sentences,
         "UD_Croatian-SET/a.conllu": sentences,
         "crawl/day/a.conllu": sentences,
+        "parsed/a.conllu": sentences,
         "fixes.tsv": "kažem\tkazati\n",
         "stop.txt": "danas\n",
         "known.txt": "crna ovca\nvoditi računa\n",
@@ -164,6 +166,9 @@ def examples(page):
 @pytest.mark.parametrize("page", [page for page in PAGES if any(examples(page))], ids=lambda page: page.stem)
 @pytest.mark.usefixtures("folder")
 def test_the_examples_work(page):
+    if "plf compare" in str(blocks(page)):
+        for threshold in (0.6, 0.4):
+            plf(["run", "--set", f"mwe.threshold={threshold}"])
     for kind, example in examples(page):
         if kind == "plf":
             follow(example)
