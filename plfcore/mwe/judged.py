@@ -14,8 +14,8 @@ MATCHING_TABLES = (WORDS, FORMS, MWE_COUNTS, MWE_SPELLINGS, MWE_CANDIDATES)
 
 def by_candidate(labels: Sequence[Label], snapshot: Snapshot) -> dict[int, Label]:
     """Each entry under the id that it has, or would have, as a candidate."""
-    ids, cited = resolve([label.words for label in labels], snapshot)[1].tolist(), cited_twins(snapshot)
-    named = set(ids)
+    ids = resolve([label.words for label in labels], snapshot)[1].tolist()
+    named, cited = set(ids), cited_twins(snapshot, ids)
 
     def meant(id_: int, label: Label) -> int:
         """A file that also names the commoner candidate tells the two apart."""

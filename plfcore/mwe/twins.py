@@ -1,5 +1,7 @@
 """Twins: candidates that a lemmatiser split off from a commoner one, whose citation form they share."""
 
+from collections.abc import Collection
+
 import pyarrow as pa
 
 from plfcore.tables.mwe import MWE_CANDIDATES
@@ -14,10 +16,10 @@ def twins(snapshot: Snapshot, *columns: str) -> pa.Table:
     return snapshot[MWE_CANDIDATES].read(["candidate_id", "twin_id", *columns], {"twin_id": _ANY_ID})
 
 
-def cited_twins(snapshot: Snapshot) -> dict[tuple[int, str], int]:
-    """The commoner candidate, by a twin's id and its citation form in lower case.
+def cited_twins(snapshot: Snapshot, ids: Collection[int]) -> dict[tuple[int, str], int]:
+    """The commoner candidate, for each twin among `ids`: by its id and its citation form in lower case.
 
     Whoever types that form means the expression, even where the form spells the twin's lemmas.
     """
-    rows = twins(snapshot, "citation").to_pydict().values()
-    return {(id_, citation.lower()): main for id_, main, citation in zip(*rows, strict=True)}
+    rows = snapshot[MWE_CANDIDATES].read(["candidate_id", "citation", "twin_id"], {"candidate_id": ids}).drop_null()
+    return {(row["candidate_id"], row["citation"].lower()): row["twin_id"] for row in rows.to_pylist()}

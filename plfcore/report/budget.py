@@ -2,9 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 SHARES = {
     "entries": 5_000_000,
@@ -19,17 +17,21 @@ SHARES = {
 _LONGEST_TEXT = 600
 
 
+class _Fitted(list[Any]):
+    """Rows that are trimmed already."""
+
+
 def as_json(value: Any) -> str:
     """Compact JSON that can stand inside a script element: it has no `<`."""
     text = json.dumps(_trimmed(value), ensure_ascii=False, separators=(",", ":"), allow_nan=False)
     return text.replace("<", "\\u003c")
 
 
-def within(share: str, rows: Iterable[T]) -> list[T]:
-    """The first rows, as many as fit their share."""
-    kept, left = [], SHARES[share]
-    for row in rows:
-        left -= len(as_json(row).encode()) + 1
+def within(share: str, rows: Iterable[Any]) -> list[Any]:
+    """The first rows, as many as fit their share, with long texts cut and numbers rounded."""
+    kept, left = _Fitted(), SHARES[share]
+    for row in map(_trimmed, rows):
+        left -= len(as_json(_Fitted([row])).encode()) - 1
         if left < 0:
             break
         kept.append(row)
@@ -37,10 +39,12 @@ def within(share: str, rows: Iterable[T]) -> list[T]:
 
 
 def _trimmed(value: Any) -> Any:
+    if isinstance(value, str):
+        return value if len(value) <= _LONGEST_TEXT else value[:_LONGEST_TEXT] + "…"
+    if isinstance(value, float):
+        return round(value, 4)
     if isinstance(value, dict):
         return {key: _trimmed(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
+    if type(value) in (list, tuple):
         return [_trimmed(item) for item in value]
-    if isinstance(value, str) and len(value) > _LONGEST_TEXT:
-        return value[:_LONGEST_TEXT] + "…"
-    return round(value, 4) if isinstance(value, float) else value
+    return value

@@ -69,7 +69,7 @@ def vector_map(snapshot: Snapshot) -> list[dict[str, Any]] | None:
     places = _layout(cosines)
     np.fill_diagonal(cosines, -np.inf)
     nearest = np.argsort(-cosines, axis=1)[:, : min(_NEIGHBOURS, len(points) - 1)].tolist()
-    for row, (point, (x, y)) in enumerate(zip(points, places.tolist(), strict=True)):
+    for row, (point, (x, y)) in enumerate(zip(points, places.astype(float).round(4).tolist(), strict=True)):
         point.update(x=x, y=y, near=[(other, round(float(cosines[row, other]), 2)) for other in nearest[row]])
     return points
 

@@ -103,7 +103,7 @@ def find_row(snapshot: Snapshot, phrase: str) -> dict[str, Any]:
             "shows those that are, and a run with it in mwe.verdicts or mwe.labels keeps it."
         )
     row = min(found, key=lambda row: (row["freq"] == 0, preference.get(row["lemmas"], 0), row["rank"]))
-    main = cited_twins(snapshot).get((row["candidate_id"], " ".join(words)))
+    main = cited_twins(snapshot, [row["candidate_id"]]).get((row["candidate_id"], " ".join(words)))
     return row if main is None else snapshot[MWE_LEXICON].read(where={"candidate_id": [main]}).to_pylist()[0]
 
 

@@ -4,9 +4,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from plfcore.composition.models.base import Argument, Model
+from plfcore.composition.models.base import Argument
+from plfcore.composition.models.lexical import Plf
 from plfcore.mwe.semantics.words import by_role, tagged
-from plfcore.space.phrases import FUNCTOR_POS
+from plfcore.space.phrases import FUNCTOR_POS, Functor
 from plfcore.space.vectors import cosines, has_vector
 from plfcore.space.words import Space
 from plfcore.warehouse.stored import Between, StoredTable
@@ -38,16 +39,21 @@ def against_words(observed: np.ndarray, rows: np.ndarray, space: Space) -> dict[
 
 
 def against_plf(
-    observed: np.ndarray, functor: np.ndarray, argument: np.ndarray, relations: np.ndarray, space: Space, plf: Model
+    observed: np.ndarray, functor: np.ndarray, argument: np.ndarray, relations: np.ndarray, space: Space, plf: Plf
 ) -> np.ndarray:
     """The cosine with the composed vector, for each candidate that has a relation."""
     similarity = np.full(len(observed), np.nan)
+    related = np.flatnonzero(relations != "")
+    pairs = set(zip(relations[related].tolist(), functor[related].tolist(), strict=True))
+    # One read for all relations, whose matrices share the table's row groups.
+    wanted = [Functor(relation, space.lemmas[row]) for relation, row in pairs]
+    held = plf.with_matrices(dict.fromkeys(wanted) | plf.matrices(wanted))
     for relation in FUNCTOR_POS:
         if len(own := np.flatnonzero(relations == relation)):
             lemmas = [(space.lemmas[row],) for row in functor[own].tolist()]
             vectors = space.vectors[argument[own]]
             nouns = Argument(relation, lemmas, vectors, vectors)
-            similarity[own] = cosines(observed[own], plf.apply(space.vectors[functor[own]], [nouns]))
+            similarity[own] = cosines(observed[own], held.apply(space.vectors[functor[own]], [nouns]))
     return similarity
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from plfcore.composition.models import model_class
+from plfcore.composition.models.lexical import Plf
 from plfcore.composition.sources import Sources
 from plfcore.counting.parcels import Parcel, table_parcels, unpack_table
 from plfcore.mwe.classifiers.evidence import Evidence
@@ -22,7 +23,8 @@ from plfcore.tables.mwe import MWE_CANDIDATES, NGRAM_CONTEXTS
 from plfcore.warehouse.snapshot import Snapshot
 from plfcore.warehouse.stored import Between
 
-_ROWS_AT_ONCE = 32_768
+#: Few, so that their vectors stay in the processor's cache.
+_ROWS_AT_ONCE = 2048
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,35 +77,46 @@ class Measurer:
         lists = [pa.ListArray.from_arrays(ends, values) for values in (rows.filter(known), counts)]
         yield from table_parcels("", pa.table([place, *lists], names=["place", "rows", "counts"]), self.bucket[place])
 
-    def receive(self, parcels: Iterable[Parcel]) -> Iterator[pa.Table]:
-        from scipy.sparse import csr_array
+    @cached_property
+    def _sources(self) -> Sources:
+        """Read once by each worker, as the projection is."""
+        return Sources(self.snapshot)
 
+    @cached_property
+    def _projection(self) -> Projection | None:
+        """A space of dependency contexts has no columns for nearby words."""
+        return None if self.snapshot.settings["space.contexts"] == "dependency" else Projection.load(self.snapshot)
+
+    def receive(self, parcels: Iterable[Parcel]) -> Iterator[pa.Table]:
         received = [unpack_table(parcel.data) for parcel in parcels]
         if not received:
             return
-        sources, settings = Sources(self.snapshot), self.snapshot.settings
-        space = sources.space
-        # A space of dependency contexts has no columns for nearby words.
-        projection = None if settings["space.contexts"] == "dependency" else Projection.load(self.snapshot)
-        plf = model_class("plf")(sources) if "plf" in settings["functors.models"] else None
-        table = pa.concat_tables(received)
+        table, space = pa.concat_tables(received), self._sources.space
         places = table["place"].to_numpy()
-        for batch in table.take(np.lexsort((places, self.functor[places]))).combine_chunks().to_batches(_ROWS_AT_ONCE):
-            place, ends = batch["place"].to_numpy(), batch["rows"].offsets.to_numpy()
-            counts, contexts = (batch[name].flatten().to_numpy() for name in ("counts", "rows"))
-            near = csr_array((np.sqrt(counts, dtype=np.float32), contexts, ends - ends[0]), (len(batch), len(space)))
-            observed = topic = unit(near @ space.vectors)
-            if projection:
-                shape = (len(batch), len(projection.contexts))
-                observed = projection.project(csr_array((counts, space.rank[contexts] - 1, ends - ends[0]), shape))
+        plf = Plf(self._sources) if "plf" in self.snapshot.settings["functors.models"] else None
+        relations = phrase_relations(self.functor[places], self.argument[places], space, self.snapshot[PHRASES])
+        # In the order of `functors`, so that a batch's matrices lie together.
+        order = np.lexsort((places, pc.rank(self.lemmas).to_numpy()[self.functor[places]] * (relations != "")))
+        table = table.append_column("relation", pa.array(relations, pa.string())).take(order).combine_chunks()
+        yield pa.concat_tables(self._rows(batch, plf) for batch in table.to_batches(_ROWS_AT_ONCE)).combine_chunks()
 
-            rows, functor, argument = self.words.rows[place], self.functor[place], self.argument[place]
-            values = {name: column[place] for name, column in self.measured.items()}
-            values |= against_words(observed, rows, space) | by_role("topic", each_word(topic, rows, space))
-            values["comp_plf"] = np.full(len(batch), np.nan)
-            if plf:
-                relations = phrase_relations(functor, argument, space, self.snapshot[PHRASES])
-                values["comp_plf"] = against_plf(observed, functor, argument, relations, space, plf)
-            # Rounded, because the last bits of a matrix product depend on how the rows were batched.
-            columns = {name: pa.array(v.round(4).astype(np.float32), mask=np.isnan(v)) for name, v in values.items()}
-            yield MWE_SEMANTICS.rows(candidate_id=self.words.ids[place], **columns)
+    def _rows(self, batch: pa.RecordBatch, plf: Plf | None) -> pa.Table:
+        from scipy.sparse import csr_array
+
+        space, place, ends = self._sources.space, batch["place"].to_numpy(), batch["rows"].offsets.to_numpy()
+        counts, contexts = (batch[name].flatten().to_numpy() for name in ("counts", "rows"))
+        near = csr_array((np.sqrt(counts, dtype=np.float32), contexts, ends - ends[0]), (len(batch), len(space)))
+        observed = topic = unit(near @ space.vectors)
+        if self._projection:
+            shape = (len(batch), len(self._projection.contexts))
+            observed = self._projection.project(csr_array((counts, space.rank[contexts] - 1, ends - ends[0]), shape))
+
+        rows, relations = self.words.rows[place], batch["relation"].to_numpy(zero_copy_only=False)
+        values = {name: column[place] for name, column in self.measured.items()}
+        values |= against_words(observed, rows, space) | by_role("topic", each_word(topic, rows, space))
+        values["comp_plf"] = np.full(len(batch), np.nan)
+        if plf:
+            values["comp_plf"] = against_plf(observed, self.functor[place], self.argument[place], relations, space, plf)
+        # Rounded, because the last bits of a matrix product depend on how the rows were batched.
+        columns = {name: pa.array(v.round(4).astype(np.float32), mask=np.isnan(v)) for name, v in values.items()}
+        return MWE_SEMANTICS.rows(candidate_id=self.words.ids[place], **columns)

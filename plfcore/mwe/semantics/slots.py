@@ -4,7 +4,7 @@ import numpy as np
 
 from plfcore.space.words import Space
 
-_FILLERS_AT_ONCE = 50_000
+_FILLERS_AT_ONCE = 4096
 
 
 def slot_fits(

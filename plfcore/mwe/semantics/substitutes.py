@@ -11,7 +11,7 @@ from plfcore.space.words import Space
 NEIGHBOURS = 10
 #: Near-synonyms come from this many of the commonest words of a part of speech. Rarer ones form few variants.
 _POOL = 6000
-_ROWS_AT_ONCE = 2000
+_ROWS_AT_ONCE = 256
 #: Variants, seen or expected, count for little until they reach this share of the candidate's own frequency.
 _SMOOTHING = 0.1
 

@@ -16,7 +16,7 @@ from plfcore.space.words import Space
 from plfcore.warehouse.stored import Between, StoredTable
 
 CANDIDATE_COLUMNS = ("candidate_id", "words", "tags", "headword", "surface", "freq")
-_ROWS_AT_ONCE = 65_536
+_ROWS_AT_ONCE = 8192
 #: A form seen less often than this is most likely a slip of the pen.
 _SOLID_FREQ = Between(2, 1 << 62)
 
