@@ -83,3 +83,10 @@ def test_filters_and_the_capitals_of_names(demo, tmp_path):
     assert {row["lemmas"]: row["capitalised"] for row in rows}["europski unija"] == "True"
     export_lexicon(demo, Location(tmp_path / "l.csv"), word="ovca")
     assert read_sheet(tmp_path / "l.csv", ["capitalised"])[0]["capitalised"] == "False"
+
+
+def test_a_control_character_leaves_the_xml_well_formed(odd, tmp_path, monkeypatch):
+    (row,) = odd[MWE_LEXICON].read().to_pylist()
+    monkeypatch.setattr("plfcore.export.lexicon.Entries", lambda *_: [row | {"examples": ["a\x08b"]}])
+    export_lexicon(odd, Location(tmp_path / "l.xml"))
+    assert ElementTree.parse(tmp_path / "l.xml").findtext(".//quote", namespaces=TEI) == "ab"

@@ -44,6 +44,7 @@ def test_two_means_cuts_between_the_clusters():
 
 def test_the_prior_is_not_that_of_the_labels():
     model, blank = train(planted(gap=0), "naive-bayes"), planted(seed=1, gap=0).evidence
+    assert model.base == pytest.approx(np.log(0.088 / 0.912))
     assert np.mean(model.log_odds(blank) > 0) < 0.05
     assert np.mean(model.with_prior(0.9).log_odds(blank) > 0) > 0.8
 

@@ -50,3 +50,8 @@ def test_a_name_is_no_fragment_of_the_adposition_that_it_always_follows():
 def test_rare_candidates_and_plain_names_rank_under_equals():
     found = rank({"dice": 0.9, "sentence_freq": 5}, {"dice": 0.9, "tags": ["PROPN"] * 2}, {"dice": 0.9})
     assert found["rank"][2] == 1 and all(found["is_mwe"])
+
+
+def test_is_mwe_follows_the_threshold():
+    scores = scored(evidence({"dice": 0.9}, {"dice": 0.08}, {"dice": 0.01}), DICE)
+    assert [sum(ranked(scores, {}, threshold)["is_mwe"].to_pylist()) for threshold in (0.9, 0.5, 0.3)] == [0, 1, 2]
