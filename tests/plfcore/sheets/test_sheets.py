@@ -195,3 +195,8 @@ def test_a_first_row_that_lacks_a_cell_is_no_title(saved, first):
 
 def test_the_top_lines_show_a_header_under_any_separator(saved):
     assert ["verb", "landmark"] in top_lines(saved("Ratings\n\nverb;landmark\nrun;move\n"))
+
+
+def test_a_last_word_that_means_total_is_kept_unless_it_sums_up(saved):
+    rows = read_sheet(saved("word\tscore\nkava\t1\nčaj\t2\nzbroj\t5\n"), ["word", "score"])
+    assert [row["word"] for row in rows] == ["kava", "čaj", "zbroj"]

@@ -109,11 +109,14 @@ def test_added_changed_renamed_and_pruned_files_each_give_a_fresh_runs_tables(tm
         assert not differences(published_tables(tmp_path / "wh"), published_tables(tmp_path / name)), name
 
 
-def test_changed_code_rebuilds_the_stages_that_import_it(warehouse, tmp_path):
+@pytest.mark.parametrize(
+    ("file", "stage"), [("counting/cooccurrences.py", "cooccurrences"), ("mwe/grammar/data/hr.toml", "collocations")]
+)
+def test_changed_code_or_package_data_rebuilds_the_stages_that_use_it(warehouse, tmp_path, file, stage):
     for package in (plfcore, plfjobs):
         shutil.copytree(Path(package.__file__).parent, tmp_path / "code" / package.__name__)
-    with (tmp_path / "code" / "plfcore" / "counting" / "cooccurrences.py").open("a") as source:
-        source.write("CHANGED = True\n")
+    with (tmp_path / "code" / "plfcore" / file).open("a") as source:
+        source.write("# changed\n")
     command = [sys.executable, "-m", "plfjobs", "run", "--dry-run", "--format=tsv", "-w", warehouse]
     lines = subprocess.check_output(command, cwd=tmp_path / "code", text=True).splitlines()
-    assert {"words\tkeep\tunchanged", "cooccurrences\tbuild\tchanged: code"} <= set(lines)
+    assert {"words\tkeep\tunchanged", f"{stage}\tbuild\tchanged: code"} <= set(lines)

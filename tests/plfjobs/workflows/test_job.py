@@ -8,7 +8,7 @@ import pytest
 from plfcore.errors import SetupError, UserError, WarehouseBusy
 from plfcore.location import Location
 from plfcore.warehouse.runs import open_run
-from plfjobs.pipeline.lock import locked
+from plfjobs.pipeline.lock import FileLock, locked
 from tests.support.inline_engine import InlineEngine
 from tests.support.processes import running, wait_for
 from tests.support.runs import build
@@ -53,7 +53,7 @@ def test_a_newer_format_is_refused_by_writers_and_readers(tmp_path, corpus):
 
 def test_a_second_run_is_refused_while_the_first_lives_and_not_after_it_is_killed(tmp_path, corpus):
     hold = (
-        "import sys, time; from plfcore.location import Location; from plfjobs.pipeline.lock import locked\n"
+        "import sys, time; from plfcore.location import Location; from plfjobs.pipeline.lock import FileLock, locked\n"
         "with locked(Location(sys.argv[1])): print('held', flush=True); time.sleep(600)"
     )
     with running([sys.executable, "-c", hold, tmp_path / "wh"], tmp_path / "log") as first:
@@ -96,3 +96,20 @@ def test_a_full_disk_is_one_message_and_the_next_run_resumes(tmp_path, corpus, m
     assert list(build(warehouse, corpus, only=ONLY).seconds) == ["words", "cooccurrences"]
     build(tmp_path / "fresh", corpus, only=ONLY)
     assert not differences(published_tables(warehouse), published_tables(tmp_path / "fresh"))
+
+
+@pytest.mark.parametrize("change", [{"run.keep": 2}, {"space.window": 2}], ids=["before publishing", "after a stage"])
+def test_a_run_that_has_lost_its_lock_publishes_and_marks_nothing(tmp_path, corpus, monkeypatch, change):
+    def lost(lock):
+        raise WarehouseBusy("lost")
+
+    def marks():
+        return {file.name: file.read_bytes() for file in (tmp_path / "wh" / "_plf" / "stages").iterdir()}
+
+    build(tmp_path / "wh", corpus, only=ONLY)
+    before = marks()
+    monkeypatch.setattr(FileLock, "confirm", lost)
+    monkeypatch.setattr("plfjobs.workflows.job.vacuum", lambda *_: None)
+    with pytest.raises(WarehouseBusy):
+        build(tmp_path / "wh", only=ONLY, settings=change)
+    assert (open_run(Location(tmp_path / "wh")).run, marks()) == (1, before)
