@@ -3,7 +3,6 @@
 import os
 import re
 import signal
-import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -94,7 +93,6 @@ def _interruptible() -> Iterator[None]:
 @contextmanager
 def explained(warehouse: Location) -> Iterator[None]:
     """With `PLF_DEBUG` set, a failure keeps its traceback."""
-    scratch = os.environ.get("SPARK_LOCAL_DIRS") or tempfile.gettempdir()
     try:
         with _interruptible():
             yield
@@ -103,14 +101,15 @@ def explained(warehouse: Location) -> Iterator[None]:
     except Exception as failure:
         if os.environ.get("PLF_DEBUG") or not _is_from_outside(failure):
             raise
-        raise _explanation(failure, warehouse, scratch) from None
+        raise _explanation(failure, warehouse) from None
 
 
 def _is_from_outside(failure: Exception) -> bool:
     return isinstance(failure, OSError | MemoryError) or type(failure).__module__.startswith(_OUTSIDE)
 
 
-def _explanation(failure: Exception, warehouse: Location, scratch: str) -> UserError:
+def _explanation(failure: Exception, warehouse: Location) -> UserError:
+    scratch = os.environ.get("SPARK_LOCAL_DIRS") or "spark.local.dir"  # An embedded Spark sets the variable.
     text = _describe(failure)
     for pattern, message in _KNOWN:
         if re.search(pattern, text):

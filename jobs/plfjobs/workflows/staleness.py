@@ -1,11 +1,11 @@
 """Which of a run's tables no longer follow from its corpus files, settings files and this release's code."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
 from plfcore.corpus.listing import CorpusFile, current_state
 from plfcore.errors import UserError
-from plfcore.location import Location
 from plfcore.query.overview import table_rows
 from plfcore.settings.load import load_settings
 from plfcore.tables.corpus import FILES
@@ -13,6 +13,9 @@ from plfcore.warehouse.snapshot import Snapshot
 from plfjobs.pipeline.plan import forecast, plan
 from plfjobs.pipeline.stage import Request
 from plfjobs.stages import STAGES
+
+#: An object store answers for one file a request.
+_REQUESTS_AT_ONCE = 16
 
 
 def table_states(snapshot: Snapshot) -> tuple[list[dict[str, Any]], list[str]]:
@@ -38,7 +41,8 @@ def table_states(snapshot: Snapshot) -> tuple[list[dict[str, Any]], list[str]]:
 
 
 def _changed_files(snapshot: Snapshot) -> list[str]:
-    """The corpus files on a disk that differ from what was read. One that is gone leaves its text in the corpus."""
-    files = (CorpusFile(**row) for row in snapshot[FILES].read(CorpusFile._fields).to_pylist())
-    on_disk = (file for file in files if not Location(file.path).scheme)
-    return [file.path for file in on_disk if current_state(file.path) not in (None, file)]
+    """The corpus files that differ from what was read. One that is gone leaves its text in the corpus."""
+    files = [CorpusFile(**row) for row in snapshot[FILES].read(CorpusFile._fields).to_pylist()]
+    with ThreadPoolExecutor(_REQUESTS_AT_ONCE) as pool:
+        states = pool.map(current_state, [file.path for file in files])
+        return [file.path for file, now in zip(files, states, strict=True) if now not in (None, file)]

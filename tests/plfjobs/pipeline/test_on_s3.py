@@ -10,6 +10,7 @@ from plfcore.location import Location
 from plfjobs.pipeline import lease
 from plfjobs.pipeline.lock import locked
 from plfjobs.pipeline.republish import roll_back, rollback_target
+from plfjobs.workflows.staleness import table_states
 from tests.support.runs import build
 from tests.support.s3 import SECRET, bucket, s3_endpoint  # noqa: F401
 from tests.support.warehouses import differences, published_tables, write_night
@@ -70,6 +71,16 @@ def test_nightly_runs_and_a_rollback_equal_those_on_a_disk(warehouse, tmp_path):
     assert not differences(published_tables(warehouse), published_tables(tmp_path / "wh"))
     with pytest.raises(UserError, match="not a warehouse"):
         build(corpus, corpus)
+
+
+def test_status_sees_a_changed_file_in_the_store(warehouse, tmp_path):
+    file = warehouse.parent / "night.conllu"
+    text = (write_night(tmp_path / "corpus", 1, 20) / "night-1.conllu").read_bytes()
+    file.write_bytes(text)
+    snapshot = build(tmp_path / "wh", file, only=["sentences"]).snapshot
+    assert "stale" not in {row["state"] for row in table_states(snapshot)[0]}
+    file.write_bytes(text * 2)
+    assert "stale" in {row["state"] for row in table_states(snapshot)[0]}
 
 
 def test_endpoint_and_keys_may_come_from_a_profile(warehouse, tmp_path, monkeypatch, s3_endpoint):  # noqa: F811
