@@ -183,7 +183,7 @@ class Warehouse:
         return vector_export.export_vectors(snapshot, Location(out), binary, tags, phrases)
 
     def export_lexicon(self, out: Path, **options: Any) -> int:
-        """Write .tsv, .csv, .xlsx or .xml. `options` are min_score, min_freq, limit and language."""
+        """Write .tsv, .csv, .xlsx or .xml. `options` are word, pattern, min_score, min_freq, limit and language."""
         return export_lexicon(self.lexicon.snapshot, Location(out), **options)
 
     def report(self, out: Path, title: str | None = None) -> None:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from plfcore.collector import without_collector
 from plfcore.composition.batch import compose_trees
 from plfcore.composition.models import Model, model_class
 from plfcore.composition.respelling import Respeller
@@ -67,6 +68,7 @@ class Composer:
         """
         return self.parse_all([(text, roles)])[0]
 
+    @without_collector()
     def parse_all(self, phrases: Sequence[str | Parsed | tuple[str, str | None]]) -> list[Parsed]:
         """As `parse`, and much quicker for many: each is a text, a text with its roles, or already parsed."""
         given = [(phrase, None) if isinstance(phrase, str) else phrase for phrase in phrases]
@@ -101,6 +103,7 @@ class Composer:
 
         return spacy_texts(texts, spacy_model, self.sources)
 
+    @without_collector()
     def compose(self, phrases: Sequence[str | Parsed], model: str | Model = "default", unit: bool = True) -> np.ndarray:
         """A row for each phrase, of NaN where it has no vector. With `unit` off, rows keep the model's length."""
         if isinstance(phrases, str):

@@ -9,6 +9,9 @@ from plfcore.warehouse.words import Word, readings, readings_with_twins, split_t
 #: A lemma, and its tag if one was typed.
 Token = tuple[str, str | None]
 
+#: A lemma seen this often has a sound vector, even if the parser usually gives its form to another.
+_WELL_ATTESTED = 100
+
 
 class Respeller:
     """Each call of `look_up` reads two tables, so give it all the phrases of a batch at once."""
@@ -32,7 +35,8 @@ class Respeller:
 
     def _in_doubt(self, text: str, tag: str | None, free: bool) -> bool:
         """A tag or a role says that a word is a lemma, and is believed if that lemma has a vector."""
-        return (free and not tag) or self._space.row(text, tag) is None
+        row = self._space.row(text, tag)
+        return row is None or (free and not tag and self._space.freq[row] < _WELL_ATTESTED)
 
     def respelt(self, token: Token, role: str | None) -> Token:
         """Only the likeliest reading counts: a rare word stays unknown, and does not pass for a form of another."""

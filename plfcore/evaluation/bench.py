@@ -19,9 +19,8 @@ from plfcore.space.vectors import cosines
 from plfcore.warehouse.snapshot import Snapshot
 from plfcore.wordnet.lexicon import WordNet
 
-#: Float32 sums differ beyond this with the order of their terms, which must not break a tie.
-DECIMALS = 6
-
+#: Float32 sums differ by up to this with the order of their terms, which must not break a tie.
+_ROUNDING_ERROR = 3e-7
 _ADAPTED_AT_ONCE = 400
 _WORDS_NAMED = 8
 
@@ -48,7 +47,15 @@ class System:
 
     def similarity(self, a: Sequence[Parsed], b: Sequence[Parsed]) -> np.ndarray:
         vectors = self.vectors([*a, *b])
-        return cosines(vectors[: len(a)], vectors[len(a) :]).astype(np.float64).round(DECIMALS)
+        return tied(cosines(vectors[: len(a)], vectors[len(a) :]))
+
+
+def tied(scores: np.ndarray) -> np.ndarray:
+    """Scores that differ only by rounding error, made equal. Rounding alone would part two that straddle a digit."""
+    order = np.argsort(scores)
+    rising = scores[order].astype(np.float64)
+    apart = ~(np.diff(rising, prepend=-np.inf) <= _ROUNDING_ERROR)
+    return rising[apart][np.cumsum(apart) - 1].round(6)[np.argsort(order)]
 
 
 def functors_of(phrases: Iterable[Parsed]) -> set[Functor]:

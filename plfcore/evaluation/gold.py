@@ -10,7 +10,7 @@ import numpy as np
 
 from plfcore.composition.trees import ANVAN
 from plfcore.errors import UserError
-from plfcore.sheets import Row, read_sheet
+from plfcore.sheets import Row, read_sheet, top_lines
 from plfcore.sheets.cells import Path
 from plfcore.spelling import canonical
 
@@ -29,7 +29,6 @@ _SCORE_ALIASES = ("similarity", "rating", "annotator_score", "input", "SimLex999
 _SUFFIXED = re.compile(r"(.+)-([nvja])")
 _ROLE_OF_SUFFIX = {"n": "N", "v": "V", "j": "A", "a": "A"}
 _REDDY = "Word1_mean Word1_std Word2_mean Word2_std Cpd_mean Cpd_std mean1*mean2"
-_LEADING_LINES = 30
 
 
 class Typed(NamedTuple):
@@ -182,8 +181,7 @@ def _pair_rows(path: Path, columns: Sequence[str], spaces: bool = False) -> list
 
 
 def _has_header(path: Path, names: set[str]) -> bool:
-    lines = read_sheet(path, ["any line"], headerless=True)[:_LEADING_LINES]
-    return any(names <= set(re.split(r"\W+", " ".join(line.cells).lower())) for line in lines)
+    return any(names <= set(re.split(r"\W+", " ".join(cells).lower())) for cells in top_lines(path))
 
 
 def _filled(path: Path, rows: list[Row], columns: Sequence[str]) -> list[Row]:

@@ -1,13 +1,14 @@
 """Synonym augmentation: a functor also learns from the phrases of its synonyms."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
+from plfcore.collector import without_collector
 from plfcore.composition.composer import Composer
 from plfcore.space.phrases import FUNCTOR_POS, Examples, Functor, Phrase
 from plfcore.space.vectors import has_vector
@@ -37,7 +38,7 @@ class _Offer(NamedTuple):
     borrower: Functor
     phrase: Phrase
     freq: int
-    nouns: list[str]  #: of the originals
+    nouns: Sequence[str]  #: of the originals
 
     def originals(self) -> Iterator[Phrase]:
         return (Phrase(*self.borrower, noun) for noun in self.nouns)
@@ -47,9 +48,9 @@ class Augmenter:
     def __init__(self, composer: Composer, wordnet: WordNet, kind: str) -> None:
         self._composer, self._rule = composer, AUGMENTATIONS[kind]
         find = wordnet.near if self._rule.leacock_chodorow else wordnet.first_synset
-        self._synonyms = cache(
-            lambda lemma, pos: sorted(word for word in find(lemma, pos) if composer.space.row(word, pos) is not None)
-        )
+        space = composer.space
+        known = {pos: {space.lemmas[row] for row in space.commonest(pos)} for pos in set(FUNCTOR_POS.values())}
+        self._synonyms = cache(lambda lemma, pos: sorted(find(lemma, pos) & known[pos]))
 
     def examples(self, functors: Iterable[Functor]) -> dict[Functor, Examples]:
         """The enlarged examples of those functors that gain any."""
@@ -57,6 +58,7 @@ class Augmenter:
         own = self._composer.observed.examples(added)
         return {functor: own[functor] + more for functor, more in added.items()}
 
+    @without_collector()
     def added(self, functors: Iterable[Functor]) -> dict[Functor, Examples]:
         """What each functor borrows, if anything."""
         space, observed = self._composer.space, self._composer.observed
@@ -95,14 +97,23 @@ class Augmenter:
                 lenders[functor] = [Functor(functor.relation, word) for word in synonyms]
         arguments = self._composer.observed.arguments(chain(lenders, *lenders.values()))
         for functor, synonyms_of in lenders.items():
-            own, stands_for = arguments[functor], defaultdict(list)
-            for noun in own:
-                for word in [noun, *self._synonyms(noun, "NOUN")]:
-                    stands_for[word].append(noun)
+            own = arguments[functor]
+            stands_for = self._originals(own)
             for lender in synonyms_of:
                 for noun, freq in arguments[lender].items():
-                    nouns = stands_for.get(noun, []) if freq >= rule.min_freq else []
+                    if freq < rule.min_freq or (nouns := stands_for.get(noun)) is None:
+                        continue
                     if rule.freq_within is not None:
                         nouns = [one for one in nouns if abs(own[one] - freq) <= rule.freq_within * own[one]]
-                    if nouns:
+                    if nouns or rule.freq_within is None:
                         yield _Offer(functor, Phrase(*lender, noun), freq, nouns)
+
+    def _originals(self, own: Collection[str]) -> Mapping[str, Sequence[str]]:
+        """Each noun that a functor may borrow, with the own nouns that it stands for, if the rule looks at those."""
+        if self._rule.freq_within is None and self._rule.min_cosine is None:
+            return dict.fromkeys(chain(own, *(self._synonyms(noun, "NOUN") for noun in own)), ())
+        stands_for = defaultdict(list)
+        for noun in own:
+            for word in [noun, *self._synonyms(noun, "NOUN")]:
+                stands_for[word].append(noun)
+        return stands_for

@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path as LocalPath
 from typing import Any
 
+from plfcore.collector import without_collector
 from plfcore.errors import SetupError, UserError
 from plfcore.location import Location
 from plfcore.sheets.cells import Path
@@ -28,12 +29,15 @@ class WordNet:
     `lemmas` is a tab file of the Open Multilingual Wordnet. It gives another language's words to Princeton's synsets.
     """
 
+    @without_collector()
     def __init__(self, database: Path, lemmas: Path | None = None) -> None:
         self._unpacked = tempfile.TemporaryDirectory()
         self._reader = _reader(_folder(Location(database), self._unpacked.name))
         self._language = "eng" if lemmas is None else _add_lemmas(self._reader, Location(lemmas))
         self._synsets = cache(self._find_synsets)
         self._words = cache(self._find_words)
+        self._near = cache(self._find_near)
+        self._children = cache(lambda synset: frozenset(synset.hyponyms() + synset.instance_hyponyms()))
 
     def first_synset(self, lemma: str, pos: str) -> set[str]:
         """The other words of the lemma's first sense."""
@@ -45,12 +49,14 @@ class WordNet:
         That is -log((edges + 1) / (2 depth)), over a path through a shared hypernym. Adjectives share any synset.
         """
         edges = int(2 * _DEPTH[pos] * math.exp(-LEAST_LEACOCK_CHODOROW)) - 1 if pos in _DEPTH else 0
-        above = reached = set(self._synsets(lemma, pos)[: 1 if edges else None])
+        return set(self._near(tuple(self._synsets(lemma, pos)[: 1 if edges else None]), edges)) - {lemma}
+
+    def _find_near(self, synsets: tuple[Any, ...], edges: int) -> tuple[str, ...]:
+        above = reached = set(synsets)
         for _ in range(edges):
             above = {parent for synset in above for parent in _parents(synset)}
-            below = {child for synset in reached for child in synset.hyponyms() + synset.instance_hyponyms()}
-            reached = reached | above | below
-        return self._others(reached, lemma)
+            reached = reached.union(above, *map(self._children, reached))
+        return tuple({word for synset in reached for word in self._words(synset)})
 
     def hypernyms(self, noun: str) -> set[str]:
         """The words of the direct hypernyms of all the noun's senses."""

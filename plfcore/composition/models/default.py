@@ -34,7 +34,11 @@ class _Usual(NamedTuple):
     def of(cls, vectors: np.ndarray, rows: np.ndarray, freq: np.ndarray) -> "_Usual":
         kept = np.argsort(-freq, kind="stable")[:MAX_NOUNS]
         weights = np.sqrt(freq[kept], dtype=np.float32)
-        return cls(vectors[rows[kept]], weights / weights.sum(), int(freq.sum()))
+        return cls(vectors.take(rows[kept], axis=0), weights / weights.sum(), int(freq.sum()))
+
+    def times(self, heads: np.ndarray) -> np.ndarray:
+        """h M, without building a factor of M."""
+        return (heads @ self.nouns.T * self.weights) @ self.nouns
 
     def trust(self, evidence: int) -> float:
         return self.occurrences / (self.occurrences + evidence)
@@ -70,7 +74,10 @@ class Default(Model):
         return functor + sum(unit(argument.vectors) + self._correction(argument) for argument in arguments)
 
     def matrices(self, functors: Iterable[Functor]) -> dict[Functor, Matrix]:
-        found = {functor: self._matrix(functor, usual) for functor, usual in self._each(functors)}
+        found = {
+            functor: self._replaced.get(functor, Matrix(usual.nouns.T * usual.weights, usual.nouns, len(usual.nouns)))
+            for functor, usual in self._each(functors)
+        }
         return {functor: matrix for functor, matrix in found.items() if matrix}
 
     def refitted(self, examples: Mapping[Functor, Examples]) -> Model:
@@ -88,15 +95,10 @@ class Default(Model):
         for functor, usual in self._each(rows_of):
             rows = rows_of[functor]
             out[rows] += usual.trust(TYPICAL_EVIDENCE) * (usual.weights @ usual.nouns - self._common_noun)
-            if matrix := self._matrix(functor, usual):
+            if matrix := self._replaced.get(functor, usual):
                 share = SENSE_SHARE[argument.relation] * usual.trust(MATRIX_EVIDENCE)
                 out[rows] += share * unit(matrix.times(argument.heads[rows]))
         return out
-
-    def _matrix(self, functor: Functor, usual: _Usual) -> Matrix | None:
-        if functor in self._replaced:
-            return self._replaced[functor]
-        return Matrix(usual.nouns.T * usual.weights, usual.nouns, len(usual.nouns))
 
     def _each(self, functors: Iterable[Functor]) -> Iterator[tuple[Functor, _Usual]]:
         """Those of the functors that were seen with any noun."""

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from plfcore.composition.composer import Composer
-from plfcore.evaluation.bench import DECIMALS, Bench
+from plfcore.evaluation.bench import Bench, tied
 from plfcore.evaluation.gold import Typed, read_relations
 from plfcore.evaluation.hypernym_trials import ANY_RIVAL, SAME_FUNCTOR, noun_trials, phrase_trials
 from plfcore.evaluation.items import RIVALS, typed
@@ -158,4 +158,4 @@ def _scores(sources: Sources, pairs: np.ndarray) -> dict[str, np.ndarray]:
                     found.setdefault(f"{label} {measure}", []).append(
                         np.where(np.isnan(cosine), np.nan, function(x, y))
                     )
-    return {name: np.concatenate(parts).astype(np.float64).round(DECIMALS) for name, parts in found.items()}
+    return {name: tied(np.concatenate(parts)) for name, parts in found.items()}

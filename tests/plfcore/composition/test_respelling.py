@@ -14,6 +14,8 @@ SENTENCES = {
     "u//ADP/2/case vodi/voda/NOUN/0/root je/biti/AUX/2/cop dan//NOUN/2/nsubj": 40,
     "saw/see/VERB/0/root dan//NOUN/1/obj": 30,
     "saw//NOUN/0/root dan//NOUN/1/nmod": 2,
+    "dani/dan/NOUN/0/root ruku/ruka/NOUN/1/nmod": 600,
+    "dani//NOUN/0/root ruku/ruka/NOUN/1/nmod": 100,
     "limun//NOUN/0/root": 3,
     "limun/lim/NOUN/0/root dan//NOUN/1/nmod": 1,
 }
@@ -37,6 +39,7 @@ def composer(tmp_path_factory):
         ("ruku", None, "ruka"),  # A stray lemma gives way...
         ("ruku/NOUN", None, "ruku"),  # ...unless it is asked for.
         ("ruku", "N", "ruku"),
+        ("dani", None, "dani"),  # It is well attested.
         ("saw", None, "saw"),
         ("vodi", None, "voda"),
         ("dan vodi", "NV", "dan voditi"),

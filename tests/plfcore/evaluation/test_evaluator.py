@@ -1,5 +1,7 @@
 """Each task on the demo corpus, whose classes of words are planted."""
 
+from itertools import permutations
+
 import numpy as np
 import pytest
 from sklearn.metrics import average_precision_score
@@ -49,6 +51,11 @@ def test_an_unknown_word_costs_coverage_and_is_never_scored(evaluate):
     assert result.versus == "baseline:frequency"
     assert evaluation.prediction_rows()[-1][:4] == ["kruh", "zmaj", 5, None]
     assert "zmaj" in evaluation.notes[0]
+
+
+def test_the_order_of_a_float_sum_breaks_no_tie(evaluator):
+    orders = evaluator.composer.parse_all([" ".join(words) for words in permutations(["kruh", "vlak", "vuk", "vino"])])
+    assert len(set(evaluator.system("add").similarity(orders, evaluator.composer.parse_all(["sir"] * 24)))) == 1
 
 
 def test_a_set_in_another_language_is_refused(evaluate):

@@ -6,11 +6,13 @@ from plfcore.errors import UserError
 from plfcore.location import Location
 from plfcore.query import scanning
 from plfcore.query.concordance import concordance
+from plfcore.query.sketch_rows import sketch_row_query
 from plfcore.tables.counts import WORDS
 from plfcore.tables.mwe import COLLOCATIONS
 from plfcore.warehouse import sentences
 from plfcore.warehouse.runs import open_run
 from tests.support.conllu import write_conllu
+from tests.support.plain_patterns import random_corpus
 from tests.support.runs import build
 
 
@@ -102,6 +104,16 @@ def test_only_the_blocks_whose_lexicon_has_the_words_are_unpacked(in_stretches, 
     assert (line["document"], line["match"], len(unpacked)) == ("7.conllu", "Rijetke ptice", 1)
 
 
+def test_dropped_repeats_give_no_lines(tmp_path):
+    numbers = [1, 2, 1, 1, 3, 2]
+    corpus = write_conllu(
+        tmp_path / "c.conllu", *(f"broj//NOUN/0/root {n}//NUM/1/nummod dalje//ADV/1/advmod" for n in numbers)
+    )
+    settings = {"corpus.drop_repeats": "sentences"}
+    snapshot = build(tmp_path / "wh", corpus, only=["words", "documents"], settings=settings).snapshot
+    assert [line["right"][0] for line in lines(snapshot, "broj")] == ["1", "2", "3"]
+
+
 def test_a_word_has_as_many_lines_as_tokens(demo):
     (freq,) = demo[WORDS].read(["freq"], {"lemma": ["ruka"]})["freq"].to_pylist()
     assert len(lines(demo, "ruku", limit=None)) == freq
@@ -116,6 +128,17 @@ def test_a_sketch_row_has_as_many_lines_as_it_counts(demo):
     for row in {(row["headword"], row["relation"]): row for row in rows}.values():
         found = lines(demo, f"{row['headword']} {row['collocate']}", relation=row["relation"], limit=None, seed=0)
         assert len(found) == row["freq"], row
+
+
+def test_sketch_rows_and_their_lines_agree_on_random_trees(tmp_path):
+    (tmp_path / "c.conllu").write_text(random_corpus(0, 1500), encoding="utf-8")
+    snapshot = build(tmp_path / "wh", tmp_path / "c.conllu", only=["collocations", "documents"]).snapshot
+    rows = {row["pattern"]: row for row in snapshot[COLLOCATIONS].read().sort_by("freq").to_pylist()}
+    assert len(rows) > 10
+    for row in rows.values():
+        phrase = f"{row['headword']}/{row['pos']} {row['collocate']}"
+        query = sketch_row_query(snapshot, phrase, row["relation"])._replace(total=None)
+        assert sum(map(len, scanning.hits_in_order(snapshot, query, None))) == row["freq"], row
 
 
 @pytest.mark.parametrize(
