@@ -65,5 +65,5 @@ def models(bench: Bench) -> None:
             write_sheet(file := folder / "pairs.tsv", ("a", "b"), pairs)
             for model in MODELS:
                 arguments = ["similarity", "--pairs", file, "--model", model]
-                call = methodcaller("similarities", pairs, model=model)
+                call = methodcaller("similarity", *zip(*pairs, strict=True), model=model)
                 bench.command(f"similarity, {size:,} pairs, {model}", arguments, call)

@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from plfcore.tables.schema import Column, Table, without_dictionary
+from plfcore.tables.schema import Column, Table
 
 SENTENCES = Table(
     "sentences",
@@ -31,16 +31,11 @@ SENTENCES = Table(
     # Less than a full block, so that a task reads no block but its own.
     row_group_bytes=1 << 20,
     options={
-        **without_dictionary(),
         # Blocks are packed already: zstd would save two fifths, and cost every pass more than its reading does.
         "spark.sql.parquet.compression.codec": "uncompressed",
         # Parquet guesses from the rows so far when to look at its buffers again, and a tiny row misleads it.
         "parquet.page.size.row.check.max": "1",
         "parquet.page.write-checksum.enabled": "false",
-        **{
-            f"parquet.column.statistics.enabled#{column}": "false"
-            for column in ("sentence_lengths", "sentence_hashes", "document_starts", "token_data", "lexicon_data")
-        },
     },
 )
 

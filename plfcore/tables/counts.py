@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from plfcore.tables.schema import Column, Table, without_dictionary
+from plfcore.tables.schema import Column, Table
 
 WORDS = Table(
     "words",
@@ -16,7 +16,7 @@ WORDS = Table(
     ),
     key=("word_id",),
     order=("lemma", "pos"),
-    options=without_dictionary("word_id", "lemma"),
+    varied=("word_id", "lemma"),
 )
 
 FORMS = Table(
@@ -30,7 +30,7 @@ FORMS = Table(
     ),
     key=("form", "lemma", "pos"),
     order=("form", "lemma", "pos"),
-    options=without_dictionary("form", "lemma"),
+    varied=("form", "lemma"),
 )
 
 VOCABULARY = Table(
@@ -67,7 +67,7 @@ PHRASES = Table(
     ),
     key=("phrase_id",),
     order=("functor", "relation", "argument"),
-    options=without_dictionary("phrase_id"),
+    varied=("phrase_id",),
 )
 
 PHRASE_CONTEXTS = Table(

@@ -52,6 +52,7 @@ MWE_LEXICON = Table(
     ),
     key=("candidate_id",),
     order=("rank",),
+    varied=("rank", "candidate_id", "lemmas", "citation", "surface"),
 )
 
 MWE_MODEL = Table(

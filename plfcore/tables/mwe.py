@@ -95,6 +95,7 @@ MWE_CANDIDATES = Table(
     ),
     key=("candidate_id",),
     order=("candidate_id",),
+    varied=("candidate_id", "lemmas", "surface", "citation", "longer_id", "shorter_id", "example_cutoff"),
 )
 
 

@@ -24,6 +24,8 @@ class Table:
     order: tuple[str, ...] = ()
     #: The size of a Parquet row group, which is the least that a reader can fetch.
     row_group_bytes: int = 2 << 20
+    #: Text and integer columns whose values hardly repeat, so that Parquet would build a dictionary only to drop it.
+    varied: tuple[str, ...] = ()
     #: Further options for the Parquet writer.
     options: Mapping[str, str] = field(default_factory=dict, compare=False)
 
@@ -36,9 +38,3 @@ class Table:
         if columns.keys() != set(self.schema.names):
             raise KeyError(f"{self.name} does not match in {sorted(columns.keys() ^ set(self.schema.names))}")
         return pa.table(columns, schema=self.schema)
-
-
-def without_dictionary(*columns: str) -> dict[str, str]:
-    """For these columns, or all, if they hardly repeat: Parquet would build a dictionary only to drop it."""
-    keys = [f"parquet.enable.dictionary#{column}" for column in columns] or ["parquet.enable.dictionary"]
-    return dict.fromkeys(keys, "false")

@@ -3,7 +3,7 @@
 import pyarrow as pa
 
 from plfcore.tables.arrays import array_table
-from plfcore.tables.schema import Column, Table, without_dictionary
+from plfcore.tables.schema import Column, Table
 
 _RELATION = Column("relation", pa.string(), "AN, SV, VO or NN, as in phrases")
 _FUNCTOR = Column("functor", pa.string(), "Lemma of the adjective, the verb or the modifying noun")
@@ -37,7 +37,6 @@ WORD_VECTORS = Table(
     key=("lemma", "pos"),
     order=("rank",),
     row_group_bytes=8 << 20,
-    options=without_dictionary(),
 )
 
 MODELS = array_table("models", "The SVD basis and the context weights that turn counts into a vector.")
@@ -56,7 +55,6 @@ PHRASE_VECTORS = Table(
     key=("relation", "functor", "argument"),
     order=("functor", "relation", "argument"),
     row_group_bytes=8 << 20,
-    options=without_dictionary(),
 )
 
 RELATION_MODELS = array_table("relation_models", "The weights and matrices that all functors of a relation share.")
@@ -77,5 +75,4 @@ FUNCTORS = Table(
     ),
     key=("model", "relation", "functor"),
     row_group_bytes=1 << 19,
-    options=without_dictionary(),
 )

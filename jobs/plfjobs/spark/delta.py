@@ -18,6 +18,17 @@ def spark_schema(schema: pa.Schema) -> StructType:
     return from_arrow_schema(schema, prefer_timestamp_ntz=False)
 
 
+def _wasted(table: Table) -> Iterator[str]:
+    """Parquet's work that buys nothing: dictionaries of values that hardly repeat, ranges that no reader can use."""
+    for name, kind, _ in table.columns:
+        is_bulk = pa.types.is_list(kind) or pa.types.is_binary(kind)
+        path = f"{name}.list.element" if pa.types.is_list(kind) else name
+        if is_bulk or pa.types.is_floating(kind) or name in table.varied:
+            yield f"parquet.enable.dictionary#{path}"
+        if is_bulk:
+            yield f"parquet.column.statistics.enabled#{path}"
+
+
 @contextmanager
 def parquet_options(spark: SparkSession, table: Table) -> Iterator[None]:
     """Delta drops a writer's Parquet options, but hands on the session's, also when it rewrites files."""
@@ -29,6 +40,7 @@ def parquet_options(spark: SparkSession, table: Table) -> Iterator[None]:
         "parquet.size.statistics.enabled": "false",
         # Delta tracks each listed column's range row by row, and only these ranges ever spare a file.
         "spark.databricks.delta.properties.defaults.dataSkippingStatsColumns": ",".join(table.order[:1] or table.key),
+        **dict.fromkeys(_wasted(table), "false"),
         **table.options,
     }
     before = {key: spark.conf.get(key, None) for key in options}

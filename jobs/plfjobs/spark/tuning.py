@@ -8,6 +8,10 @@ PROPERTIES = {
     "spark.databricks.delta.snapshotPartitions": "1",
     # Runs pin old versions, so their log entries must not expire by age.
     "spark.databricks.delta.properties.defaults.enableExpiredLogCleanup": "false",
+    # Spark's VACUUM goes by age alone. With this it spares the versions that kept runs name; `plf vacuum` frees space.
+    "spark.databricks.delta.properties.defaults.deletedFileRetentionDuration": "interval 36500 days",
+    # Kept rows are read back at once, and choosing an encoding for each column costs more than it saves.
+    "spark.sql.inMemoryColumnarStorage.compressed": "false",
     # Stages choose their own partitions, and adaptive planning adds a job to each shuffle.
     "spark.sql.adaptive.enabled": "false",
     "spark.sql.parquet.compression.codec": "zstd",

@@ -148,6 +148,9 @@ def _forms(
     patterns, (_, variant, _) = relations.patterns, _fields(detail)
     heads = spelt(head, relations.detail[variant], _prints_head_form(relations)[variant])
     as_found = relations.spread("as-lemma" not in pattern.words[pattern.collocate].roles for pattern in patterns)
+    # A dependent that agrees with a head printed as its lemma is printed so too: "uprava i samouprava".
+    agrees = relations.spread("agrees" in pattern.words[pattern.collocate].roles for pattern in patterns)
+    as_found &= ~agrees | _prints_head_form(relations)
     dependents = spelt(dependent, detail & FORMS - 1, as_found[variant])
     ordered = relations.spread(relations.in_pattern_order and p.place_of("as-lemma") >= 0 for p in patterns)
     listed_first = relations.spread(pattern.head < pattern.collocate for pattern in patterns)

@@ -3,6 +3,9 @@
 import pytest
 
 from plfcore.errors import UserError
+from plfcore.mwe.extraction import frequent
+from plfcore.mwe.extraction.listed import MOST_LISTED
+from plfcore.mwe.grammar.matcher import Matcher
 from plfcore.tables.mwe import COLLOCATIONS, MWE_CANDIDATES
 from tests.support.expressions import candidates_of, run_on
 
@@ -15,6 +18,7 @@ def phrase(adjective, noun, case, gender="Fem", number="Sing", times=5):
 
 
 CROATIAN = [
+    *["vlade/vlada/NOUN/0/root/Case=Gen i//CCONJ/3/cc ministra/ministar/NOUN/1/conj/Case=Gen"] * 5,
     *phrase("lisne/lisan", "uši/uš", "Gen", times=9),
     *phrase("lisnu/lisan", "uš/", "Acc"),
     *phrase("lisna/lisan", "uš/", "Nom", times=1),
@@ -90,6 +94,7 @@ def test_a_sketch_has_both_directions_with_a_readable_form(croatian):
     assert sketch("ruka")["pp_of_verb za+Acc", "uhvatiti"] == ("uhvatiti za ruku", 5)
     assert sketch("uhvatiti") == {("verb_pp za+Acc", "ruka"): ("uhvatiti za ruku", 5)}
     assert sketch("uš") == {("modifier", "lisan"): ("lisna uš", 15)}
+    assert sketch("vlada") == {("and/or", "ministar"): ("vlada i ministar", 5)}
 
 
 def test_english_citation_forms_keep_articles_and_flag_twins(tmp_path):
@@ -183,4 +188,24 @@ def test_a_faulty_pattern_file_stops_the_run_before_any_work(tmp_path):
     (tmp_path / "mine.toml").write_text('[patterns.x]\nwords = ["ADJ", "NOUNS"]', "utf-8")
     with pytest.raises(UserError, match="Did you mean 'noun'"):
         run_on(tmp_path, GRADED, patterns=tmp_path / "mine.toml")
+    assert not (tmp_path / "wh" / "sentences").exists()
+
+
+def test_two_lemma_sets_with_one_id_stop_the_run(tmp_path, monkeypatch):
+    find = Matcher.find
+    monkeypatch.setattr(Matcher, "find", lambda *given: (found := find(*given))._replace(key=found.key * 0))
+    with pytest.raises(UserError, match="same id"):
+        run_on(tmp_path, [*phrase("lisna/lisan", "uš/", "Nom"), *phrase("zračna/zračan", "luka/", "Nom")], ONLY)
+
+
+def test_more_candidates_than_a_key_can_number_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(frequent, "MOST_CANDIDATES", 3)
+    with pytest.raises(UserError, match="min_count=1 leaves over 3 candidates"):
+        run_on(tmp_path, CROATIAN, ONLY, min_count=1)
+
+
+def test_too_long_a_list_is_refused_before_any_work(tmp_path):
+    (tmp_path / "list.txt").write_text("".join(f"a{number} b\n" for number in range(MOST_LISTED + 1)), "utf-8")
+    with pytest.raises(UserError, match="140,001 expressions are listed"):
+        run_on(tmp_path, GRADED, ONLY, candidates=tmp_path / "list.txt")
     assert not (tmp_path / "wh" / "sentences").exists()
