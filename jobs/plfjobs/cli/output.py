@@ -50,9 +50,11 @@ def print_pages(columns: Sequence[str], pages: Iterable[Sequence[Row]], format: 
     # A mistake that shows only when the first page is computed must come before the header does.
     waiting = iter(pages)
     first = next((page for page in waiting if page), [])
-    render = {Format.TABLE: _table, Format.TSV: _tsv, Format.JSON: _json, Format.XLSX: _xlsx}[format]
-    for piece in render(columns, chain([first], waiting)):
-        write(piece)
+    every = chain([first], waiting)
+    if format is Format.XLSX:
+        return write(_xlsx(columns, every))
+    for text in {Format.TABLE: _table, Format.TSV: _tsv, Format.JSON: _json}[format](columns, every):
+        write(text)
 
 
 def write(piece: str | bytes) -> None:
@@ -112,7 +114,7 @@ def _tsv(columns: Sequence[str], pages: Iterator[Sequence[Row]]) -> Iterator[str
         yield "".join("\t".join(cell(row[name]) for name in columns) + "\n" for row in page)
 
 
-def _xlsx(columns: Sequence[str], pages: Iterator[Sequence[Row]]) -> Iterator[bytes]:
+def _xlsx(columns: Sequence[str], pages: Iterator[Sequence[Row]]) -> bytes:
     from plfcore.sheets.write import xlsx_bytes
 
     def cell(value: Any) -> Any:
@@ -121,7 +123,7 @@ def _xlsx(columns: Sequence[str], pages: Iterator[Sequence[Row]]) -> Iterator[by
             return str(value)
         return value if value is None or isinstance(value, int | float) else printable(value)
 
-    yield xlsx_bytes(columns, ([cell(row[name]) for name in columns] for page in pages for row in page))
+    return xlsx_bytes(columns, ([cell(row[name]) for name in columns] for page in pages for row in page))
 
 
 def _table(columns: Sequence[str], pages: Iterator[Sequence[Row]]) -> Iterator[str]:
