@@ -40,11 +40,15 @@ class Lexicon:
         return word_ids(self.lemma_id, self.pos)
 
     @cached_property
+    def lower_form(self) -> pa.StringArray:
+        return lower(self.form)
+
+    @cached_property
     def form_id(self) -> np.ndarray:
         """The id of the lower-cased form."""
         from plfcore.ids import text_ids
 
-        return text_ids(lower(self.form))
+        return text_ids(self.lower_form)
 
 
 def word_ids(lemma_id: np.ndarray, pos: np.ndarray) -> np.ndarray:

@@ -24,6 +24,9 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
+#: The driver's rows are written by every core that gets the least of these, in files of at most the other.
+_LEAST_FILE_BYTES, _FILE_BYTES = 16 << 20, 128 << 20
+
 
 class Shared(Protocol, Generic[T_co]):
     @property
@@ -143,7 +146,8 @@ class Engine:
 
     def _from_driver(self, rows: pa.Table, table: Table) -> DataFrame:
         frame = self._spark.createDataFrame(rows, delta.spark_schema(table.schema))
-        return frame.coalesce(1 + rows.nbytes // (128 << 20))
+        rounds = -(-rows.nbytes // (self.cores * _FILE_BYTES))
+        return frame.coalesce(min(1 + rows.nbytes // _LEAST_FILE_BYTES, max(rounds, 1) * self.cores))
 
     def _ordered(self, rows: Rows, table: Table) -> Rows:
         """Few tasks' rows are sorted in one. More are sampled first, and then sent to ranges of the first column."""

@@ -11,7 +11,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from plfcore.corpus.block import Block, Lexicon
-from plfcore.corpus.strings import lower
 from plfcore.corpus.tags import FEATURES, UPOS_CODE, Flag
 from plfcore.mwe.extraction.dictionary import Dictionary
 from plfcore.mwe.grammar.model import MAX_WORDS, Grammar
@@ -66,18 +65,17 @@ class Tokens:
         lexicon, types = block.lexicon, block.type.astype(np.intp)
         ids, numbers, ranks = dictionary.encode(lexicon)
         usable = usable_types(lexicon) & (numbers >= 0)
-        lowered = lower(lexicon.form)
-        type_traits = _type_traits(lexicon, ranks, lowered, grammar)
+        type_traits = _type_traits(lexicon, ranks, grammar)
         traits = type_traits.take(types)
         sentence = np.repeat(np.arange(len(block.starts) - 1, dtype=np.int32), np.diff(block.starts))
         _mark_first_words(traits, block, types)
-        _mark_fillers(traits, block, types, lowered, grammar.fillers)
-        _mark_particles(traits, block, types, lowered, grammar)
+        _mark_fillers(traits, block, types, grammar.fillers)
+        _mark_particles(traits, block, types, grammar)
         traits[block.space_after] &= ~(1 << HYPHEN)
         return cls(block, ids, type_traits, usable, numbers.take(types), traits, sentence)
 
 
-def _type_traits(lexicon: Lexicon, ranks: np.ndarray, lowered: pa.StringArray, grammar: Grammar) -> np.ndarray:
+def _type_traits(lexicon: Lexicon, ranks: np.ndarray, grammar: Grammar) -> np.ndarray:
     case, number, gender, verb_form = (FEATURES[name] for name in ("Case", "Number", "Gender", "VerbForm"))
     feats = lexicon.feats
     inflection = (
@@ -88,12 +86,12 @@ def _type_traits(lexicon: Lexicon, ranks: np.ndarray, lowered: pa.StringArray, g
     )
     traits = (
         ranks
-        | _casings(lexicon.form, lowered) << CASING
+        | _casings(lexicon.form, lexicon.lower_form) << CASING
         | inflection << INFLECTION
         | (lexicon.upos & 15).astype(np.int64) << TAG
         | (feats & Flag.FOREIGN != 0) << FOREIGN
         | has_capital(lexicon.form) << CAPITAL
-        | flags(pc.is_in(lowered, pa.array(_HYPHENS))) << HYPHEN
+        | flags(pc.is_in(lexicon.lower_form, pa.array(_HYPHENS))) << HYPHEN
     )
     return traits.astype(np.int32)
 
@@ -110,11 +108,9 @@ def _mark_first_words(traits: np.ndarray, block: Block, types: np.ndarray) -> No
     traits[first] |= 1 << FIRST_WORD
 
 
-def _mark_fillers(
-    traits: np.ndarray, block: Block, types: np.ndarray, lowered: pa.StringArray, fillers: tuple[str, ...]
-) -> None:
+def _mark_fillers(traits: np.ndarray, block: Block, types: np.ndarray, fillers: tuple[str, ...]) -> None:
     texts = pa.array([filler.strip() for filler in fillers], pa.string())
-    numbers = pc.index_in(lowered, texts).fill_null(-1).to_numpy().astype(np.int8).take(types[:-1])
+    numbers = pc.index_in(block.lexicon.lower_form, texts).fill_null(-1).to_numpy().astype(np.int8).take(types[:-1])
     places = np.flatnonzero(numbers >= 0)
     spaced = np.array([filler.endswith(" ") for filler in fillers], np.bool_)
     places = places[spaced[numbers[places]] == block.space_after[places]]
@@ -122,12 +118,10 @@ def _mark_fillers(
     traits[places + 1] |= np.array(marks, np.int32)[numbers[places]]
 
 
-def _mark_particles(
-    traits: np.ndarray, block: Block, types: np.ndarray, lowered: pa.StringArray, grammar: Grammar
-) -> None:
+def _mark_particles(traits: np.ndarray, block: Block, types: np.ndarray, grammar: Grammar) -> None:
     """Mark the words that a reflexive or a negation depends on."""
     negative = (block.lexicon.feats & Flag.NEGATIVE != 0) & (block.lexicon.upos == UPOS_CODE["AUX"])
     for bit, form, also in (REFLEXIVE, grammar.reflexive, False), (NEGATED, grammar.negation, negative):
         if form:
-            places = np.flatnonzero((flags(pc.equal(lowered, form)) | also).take(types))
+            places = np.flatnonzero((flags(pc.equal(block.lexicon.lower_form, form)) | also).take(types))
             traits[places + block.head[places]] |= bit << PARTICLES
