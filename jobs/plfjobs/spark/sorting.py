@@ -41,7 +41,7 @@ def send_to_ranges(parcels: Iterable[Parcel], column: str, starts: Sequence[pa.S
         rows = unpack_table(parcel.data)
         bucket = np.zeros(len(rows), np.int64)
         for start in starts:
-            bucket += pc.greater_equal(rows[column], start).fill_null(True).to_numpy()
+            bucket += pc.greater_equal(rows[column], start).to_numpy()
         yield from table_parcels(ROWS, rows, bucket)
 
 
