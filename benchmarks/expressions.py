@@ -16,7 +16,7 @@ from plfcore.tables.lexicon import MWE_LEXICON
 
 _MEGABYTES = (1, 100)
 _ROWS = (200, 2_000)
-_MOST_EXPORTED = 50_000
+_MOST_EXPORTED = 20_000
 #: The share of made-up labels that differ from the run's opinion, so that there is something to learn.
 _NOISE = 0.1
 
@@ -38,9 +38,9 @@ def _labels(bench: Bench, path: Path, size: int, seed: int) -> Path:
 
 
 def _tagging(bench: Bench, folder: Path) -> Iterator[_Work]:
-    """The learnt tagger learns from what the lexicon marks in 5 MB."""
+    """The learnt tagger learns from what the lexicon marks in 2 MB."""
     marked = folder / "marked.cupt"
-    measure([*PLF, "mwe", "tag", bench.sample(folder, 5), "--out", marked, "-w", bench.warehouse])
+    measure([*PLF, "mwe", "tag", bench.sample(folder, 2), "--out", marked, "-w", bench.warehouse])
     for megabytes in _MEGABYTES:
         text = bench.sample(folder, megabytes)
         command, size = ["mwe", "tag", text, "--out", folder / "tagged.cupt"], f"{text.stat().st_size / 2**20:.0f} MB"

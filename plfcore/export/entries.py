@@ -23,9 +23,12 @@ class Entries:
     def __init__(self, snapshot: Snapshot, wanted: Filter, limit: int | None) -> None:
         self._lexicon = snapshot[MWE_LEXICON]
         columns = ["rank", "candidate_id", "freq"]
-        found = pages(snapshot, replace(wanted, min_freq=None), None, columns)
+        pairs = twins(snapshot, "citation")
+        # The least frequency applies after merging, and each twin may take up a row.
+        enough = None if limit is None or wanted.min_freq else limit + len(pairs)
+        found = pages(snapshot, replace(wanted, min_freq=None), enough, columns)
         rows = pa.concat_tables([MWE_LEXICON.schema.empty_table().select(columns), *found])
-        merged, added = _merges(snapshot, rows["candidate_id"])
+        merged, added = _merges(snapshot, pairs.filter(pc.is_in(pairs["twin_id"], rows["candidate_id"])).to_pylist())
         places = pc.index_in(rows["candidate_id"], pa.array(list(added), pa.int64()))
         freq = pc.add(rows["freq"], pc.fill_null(pa.array(added.values(), pa.int64()).take(places), 0))
         kept = ~pc.field("candidate_id").isin(pa.array(merged, pa.int64())) & (
@@ -45,12 +48,11 @@ class Entries:
                 yield from batch.to_pylist()
 
 
-def _merges(snapshot: Snapshot, ids: pa.ChunkedArray) -> tuple[list[int], Counter[int]]:
-    """The twins of these candidates, and what they add to each one's frequency.
+def _merges(snapshot: Snapshot, pairs: list[dict[str, Any]]) -> tuple[list[int], Counter[int]]:
+    """Which of these twins are merged, and what they add to each commoner candidate's frequency.
 
     A twin stays apart if a lexicographer has said that it differs, by a verdict or a citation form.
     """
-    pairs = twins(snapshot, "citation").filter(pc.field("twin_id").isin(ids.combine_chunks())).to_pylist()
     columns = ["candidate_id", "citation", "freq", "verdict", "is_mwe"]
     both = {pair[name] for pair in pairs for name in ("candidate_id", "twin_id")}
     rows = {row["candidate_id"]: row for row in snapshot[MWE_LEXICON].read(columns, {"candidate_id": both}).to_pylist()}

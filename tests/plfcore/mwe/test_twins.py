@@ -79,3 +79,8 @@ def test_tagging_finds_the_lemmas_that_the_run_merged(tmp_path):
     snapshot = build(tmp_path / "wh", corpus, settings=settings).snapshot
     assert len(snapshot[MWE_SPELLINGS]) == 1
     assert marked(lexicon_tagger(snapshot)) == [(0, 1), (2, 3)]
+
+
+def test_a_limit_counts_entries_and_not_twins(judged, tmp_path):
+    snapshot = judged("nadzoran odbor;1", "nadzorni odbor;1")
+    assert exported(snapshot, tmp_path, limit=2) == {"nadzoran odbor": 15, "nov zeland": 5}
