@@ -10,6 +10,8 @@ PENALTIES = np.logspace(-3, 3, 25)
 
 #: Eigenvalues under this share of the greatest, and differences in GCV under this share of it, are rounding error.
 _NOISE = 1e-7
+#: From this many rows, iterating finds one singular vector sooner than factorising does.
+_ROWS_TO_ITERATE = 120
 
 
 class Spectrum(NamedTuple):
@@ -51,18 +53,28 @@ def ridge(x: np.ndarray, y: np.ndarray, max_rank: int | None = None, penalties: 
 
 def partial_least_squares(x: np.ndarray, y: np.ndarray, components: int) -> Matrix:
     """PLS2 by the kernel algorithm (Dayal and MacGregor), in the coordinates of X's own directions."""
-    from scipy.linalg import eigh
-
     directions, squares, targets = spectrum(x, y)
     cross = np.sqrt(squares)[:, None] * targets
     size, whole = len(squares), np.sum(cross**2)
     rotations, loadings, outputs = np.empty((size, 0)), np.empty((size, 0)), np.empty((0, y.shape[1]))
-    while len(outputs) < min(components, size) and np.sum(cross**2) > _NOISE**2 * whole:
-        weights = eigh(cross @ cross.T, subset_by_index=[size - 1, size - 1])[1][:, 0]
+    while len(outputs) < min(components, size) and np.vdot(cross, cross) > _NOISE**2 * whole:
+        weights = _leading_direction(cross)
         rotation = weights - rotations @ (loadings.T @ weights)
         variance = rotation @ (squares * rotation)
         loading, output = squares * rotation / variance, rotation @ cross / variance
-        cross -= variance * np.outer(loading, output)
+        cross -= np.outer(variance * loading, output)
         rotations, loadings = np.column_stack([rotations, rotation]), np.column_stack([loadings, loading])
         outputs = np.vstack([outputs, output])
     return Matrix((directions @ rotations).astype(x.dtype), outputs.astype(x.dtype), len(x))
+
+
+def _leading_direction(matrix: np.ndarray) -> np.ndarray:
+    """Its first left singular vector."""
+    from scipy.linalg import eigh
+    from scipy.sparse.linalg import LinearOperator, eigsh
+
+    size = len(matrix)
+    if size < _ROWS_TO_ITERATE:
+        return eigh(matrix @ matrix.T, subset_by_index=[size - 1, size - 1], check_finite=False)[1][:, 0]
+    gram = LinearOperator((size, size), lambda vector: matrix @ (vector @ matrix), dtype=matrix.dtype)
+    return eigsh(gram, 1, v0=np.random.default_rng(0).normal(size=size), tol=1e-9)[1][:, 0]

@@ -39,7 +39,7 @@ def hits_in_order(snapshot: Snapshot, query: Query, wanted: int | None) -> Itera
     """The first hits, a block's at a time."""
     wanted = _at_most(wanted, query.total)
     for search in _searches(_stretches(snapshot), query):
-        hits = list(islice((hit for number in search.sentences for hit in _hits(search, number)), wanted))
+        hits = list(islice((hit for number in search.sentences.tolist() for hit in _hits(search, number)), wanted))
         yield hits
         if wanted is not None and not (wanted := wanted - len(hits)):
             return

@@ -95,3 +95,10 @@ def test_a_tensor_equals_two_direct_regressions():
 
 def test_a_tensor_needs_two_objects_with_two_subjects():
     assert VerbTensor.fit(np.eye(3), np.array([0, 1, 0]), np.array([2, 2, 1]), np.eye(3)) is None
+
+
+def test_partial_least_squares_is_the_same_by_iteration(monkeypatch):
+    x, y = np.random.default_rng(0).normal(size=(2, 200, 130))
+    iterated = partial_least_squares(x, y, 10).array
+    monkeypatch.setattr("plfcore.composition.regression._ROWS_TO_ITERATE", 1000)
+    np.testing.assert_allclose(iterated, partial_least_squares(x, y, 10).array, atol=1e-5)
