@@ -65,7 +65,8 @@ class Bench:
         """`plf run` as a whole process, and its summary."""
         arguments = ["run", corpus or self.corpus, "--profile", self.profile, "-w", warehouse, "--format", "json"]
         measured = measure([*program, *arguments, *options], variables)
-        return measured, json.loads(measured.output)
+        # spark-submit sends the job's progress and Spark's log to standard output too.
+        return measured, json.JSONDecoder().raw_decode(measured.output, f"\n{measured.output}".index("\n{"))[0]
 
     def command(
         self,

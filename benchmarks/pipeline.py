@@ -39,8 +39,10 @@ def cordex(bench: Bench) -> None:
         return
     with bench.folder() as folder:
         sample = bench.sample(folder, 20)
-        label = "dobj" if b"\tdobj\t" in sample.read_bytes() else "obj"
-        theirs = measure([bench.cordex_python, PEERS / "cordex_pairs.py", sample, label, folder / "pairs.tsv"])
+        # cordex needs an id on each sentence, and knows only the universal label of an object.
+        sentences = enumerate(sample.read_bytes().replace(b"\tdobj\t", b"\tobj\t").split(b"\n\n")[:-1])
+        sample.write_bytes(b"".join(b"# sent_id = %d\n%s\n\n" % numbered for numbered in sentences))
+        theirs = measure([bench.cordex_python, PEERS / "cordex_pairs.py", sample, folder / "pairs.tsv"])
         pairs: Counter[tuple[str, str]] = Counter()
         with (folder / "pairs.tsv").open(encoding="utf-8") as file:
             for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):

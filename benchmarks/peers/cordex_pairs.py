@@ -1,4 +1,4 @@
-"""Extracts adjective-noun and verb-object pairs with cordex: CORPUS OBJECT_LABEL OUT.tsv."""
+"""Extracts adjective-noun and verb-object pairs with cordex: CORPUS OUT.tsv."""
 
 import sys
 from pathlib import Path
@@ -19,10 +19,10 @@ COMPONENT = """
   <representation><feature rendition="lemma"/></representation>
 </component>"""
 
-corpus, object_label, out = sys.argv[1:]
+corpus, out = sys.argv[1:]
 structures = "".join(
     STRUCTURE.format(id=number, label=label, head=COMPONENT.format(1, head), dependent=COMPONENT.format(2, dependent))
-    for number, (label, head, dependent) in enumerate([("amod", "NOUN", "ADJ"), (object_label, "VERB", "NOUN")], 1)
+    for number, (label, head, dependent) in enumerate([("amod", "NOUN", "ADJ"), ("obj", "VERB", "NOUN")], 1)
 )
 definitions = Path(out).with_suffix(".xml")
 definitions.write_text(f'<syntactic_structures system_type="UD">{structures}</syntactic_structures>')
