@@ -1,5 +1,6 @@
 """Expressions that are new, rising, falling or gone between two runs."""
 
+import math
 from collections.abc import Collection
 
 import numpy as np
@@ -87,10 +88,10 @@ def log_likelihood(first: np.ndarray, first_size: int, second: np.ndarray, secon
 
 def least_keyness(keyness: np.ndarray) -> float:
     """The size from which these ratios count, by Benjamini and Hochberg's rule; infinite when none does."""
-    from scipy.special import chdtrc
-
     sizes = np.sort(np.abs(keyness))[::-1]
-    passing = sizes[chdtrc(1, sizes) * len(sizes) <= _FALSE_DISCOVERIES * np.arange(1, len(sizes) + 1)]
+    # The tail of chi-squared with one degree of freedom. A query cannot wait for SciPy to be imported.
+    chances = np.fromiter(map(math.erfc, np.sqrt(sizes / 2).tolist()), float)
+    passing = sizes[chances * len(sizes) <= _FALSE_DISCOVERIES * np.arange(1, len(sizes) + 1)]
     return passing.min(initial=np.inf)
 
 
