@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from plfcore.mwe.extraction.listed import resolve
+from plfcore.mwe.extraction.candidates.listed import resolve
 from plfcore.mwe.labelling.labels import Label, merged
 from plfcore.mwe.twins import cited_twins
 from plfcore.tables.counts import FORMS, WORDS

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from plfcore.mwe.extraction.collocations import collocation_rows, send_collocations
 from plfcore.mwe.extraction.dictionary import Dictionary
-from plfcore.mwe.extraction.relations import Relations
+from plfcore.mwe.extraction.sketches.collocations import collocation_rows, send_collocations
+from plfcore.mwe.extraction.sketches.relations import Relations
 from plfcore.mwe.extraction.spellings import Spellings
 from plfcore.tables.corpus import SENTENCES
 from plfcore.tables.counts import FORMS, WORDS

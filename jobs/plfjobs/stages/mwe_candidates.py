@@ -2,12 +2,12 @@
 
 import pyarrow.compute as pc
 
-from plfcore.mwe.extraction.candidates import candidate_rows
-from plfcore.mwe.extraction.casing import CASINGS, commonest_casings
-from plfcore.mwe.extraction.describe import STREAMS, Wanted, send_descriptions
+from plfcore.mwe.extraction.candidates.casing import CASINGS, commonest_casings
+from plfcore.mwe.extraction.candidates.describe import STREAMS, Wanted, send_descriptions
+from plfcore.mwe.extraction.candidates.portraits import PORTRAITS, portraits
+from plfcore.mwe.extraction.candidates.rows import candidate_rows
 from plfcore.mwe.extraction.dictionary import Dictionary
 from plfcore.mwe.extraction.lemma_sets import LemmaSets
-from plfcore.mwe.extraction.portraits import PORTRAITS, portraits
 from plfcore.tables.corpus import SENTENCES
 from plfcore.tables.counts import FORMS, WORDS
 from plfcore.tables.mwe import MWE_CANDIDATES, MWE_COUNTS, MWE_LISTED, MWE_SPELLINGS

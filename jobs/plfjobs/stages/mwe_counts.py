@@ -1,7 +1,7 @@
 """`mwe_counts` and `mwe_spellings`."""
 
+from plfcore.mwe.extraction.candidates.frequent import contenders, frequent_sets, send_sets
 from plfcore.mwe.extraction.dictionary import commonest_forms
-from plfcore.mwe.extraction.frequent import contenders, frequent_sets, send_sets
 from plfcore.mwe.extraction.spellings import Spellings, find_spellings
 from plfcore.tables.corpus import SENTENCES
 from plfcore.tables.counts import FORMS

@@ -5,11 +5,11 @@ from itertools import chain
 import numpy as np
 
 from plfcore.counting.threshold import HISTOGRAM
-from plfcore.mwe.extraction.contexts import WORD_WINDOWS, WordWindows, word_windows
 from plfcore.mwe.extraction.dictionary import Dictionary
-from plfcore.mwe.extraction.dispersion import ChanceSpread, size_histogram
-from plfcore.mwe.extraction.evidence import EVIDENCE, STREAMS, Background, evidence_rows, roll_call
-from plfcore.mwe.extraction.observe import SAMPLE, Known, send_observations
+from plfcore.mwe.extraction.evidence.contexts import WORD_WINDOWS, WordWindows, word_windows
+from plfcore.mwe.extraction.evidence.dispersion import ChanceSpread, size_histogram
+from plfcore.mwe.extraction.evidence.observe import SAMPLE, Known, send_observations
+from plfcore.mwe.extraction.evidence.rows import EVIDENCE, STREAMS, Background, evidence_rows, roll_call
 from plfcore.tables.corpus import SENTENCES
 from plfcore.tables.counts import FORMS, WORDS
 from plfcore.tables.mwe import MWE_CANDIDATES, MWE_FEATURES, MWE_LISTED, MWE_SPELLINGS, NGRAM_CONTEXTS

@@ -1,6 +1,6 @@
 """`mwe_listed`. It is a stage of its own so that labels on existing candidates cost no pass over the corpus."""
 
-from plfcore.mwe.extraction.listed import listed_rows, read_entries
+from plfcore.mwe.extraction.candidates.listed import listed_rows, read_entries
 from plfcore.mwe.grammar.model import MAX_WORDS
 from plfcore.mwe.labelling.labels import left_out, read_labels
 from plfcore.settings import Settings

@@ -1,1 +1,1 @@
-"""From a corpus and a grammar to collocations, expression candidates and their label-free evidence."""
+"""The passes that match a grammar over a corpus, each in a folder, and the encodings and searches that they share."""

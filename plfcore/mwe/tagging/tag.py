@@ -10,7 +10,7 @@ from plfcore.corpus.listing import corpus_files
 from plfcore.corpus.reading import Reading
 from plfcore.errors import UserError
 from plfcore.location import Location
-from plfcore.mwe.extraction.listed import resolve
+from plfcore.mwe.extraction.candidates.listed import resolve
 from plfcore.mwe.extraction.spellings import Spellings
 from plfcore.mwe.judged import by_candidate
 from plfcore.mwe.labelling.labels import left_out, read_labels

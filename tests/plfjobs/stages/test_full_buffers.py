@@ -15,16 +15,16 @@ TINY = {
     "plfcore.warehouse.sentences._LEAST_BLOCK": 1,
     "plfcore.counting.words._HELD_ROWS": 50,
     "plfcore.counting.parcels.PARCEL_BYTES": 4000,
-    "plfcore.mwe.extraction.casing._HELD_ROWS": 1,
+    "plfcore.mwe.extraction.candidates.casing._HELD_ROWS": 1,
     "plfcore.mwe.extraction.examples._HELD_BYTES": 10_000,
-    "plfcore.mwe.extraction.evidence._AT_A_TIME": 200,
+    "plfcore.mwe.extraction.evidence.rows._AT_A_TIME": 200,
 }
 
 
 def test_buffers_that_fill_change_no_table(tmp_path, monkeypatch, demo_corpus):
     def tables(folder):
         snapshot = build(folder, demo_corpus, only=COUNTED, settings={"corpus.profile": "hr"}).snapshot
-        assert len(snapshot[TABLES["mwe_candidates"]]) > TINY["plfcore.mwe.extraction.evidence._AT_A_TIME"]
+        assert len(snapshot[TABLES["mwe_candidates"]]) > TINY["plfcore.mwe.extraction.evidence.rows._AT_A_TIME"]
         stored = [snapshot[TABLES[name]] for name in COUNTED]
         return [table.read().sort_by([(key, "ascending") for key in table.table.key]) for table in stored]
 

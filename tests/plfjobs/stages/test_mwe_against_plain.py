@@ -2,7 +2,7 @@
 
 import pytest
 
-from plfcore.mwe.extraction import evidence, observe
+from plfcore.mwe.extraction.evidence import evidence, observe
 from plfcore.mwe.grammar.load import load_grammar
 from plfcore.tables.mwe import COLLOCATIONS, MWE_CANDIDATES, MWE_FEATURES, NGRAM_CONTEXTS
 from tests.support.expressions import candidates_of

@@ -3,8 +3,8 @@
 import pytest
 
 from plfcore.errors import UserError
-from plfcore.mwe.extraction import frequent
-from plfcore.mwe.extraction.listed import MOST_LISTED
+from plfcore.mwe.extraction.candidates import frequent
+from plfcore.mwe.extraction.candidates.listed import MOST_LISTED
 from plfcore.mwe.grammar.matcher import Matcher
 from plfcore.tables.mwe import COLLOCATIONS, MWE_CANDIDATES
 from tests.support.expressions import candidates_of, run_on

@@ -9,13 +9,13 @@ import pyarrow.compute as pc
 
 from plfcore.counting.parcels import Parcel
 from plfcore.ids import text_ids
-from plfcore.mwe.extraction import observe as o
-from plfcore.mwe.extraction.contexts import WordWindows, context_columns, run_lengths, shape_columns
+from plfcore.mwe.extraction.candidates.portraits import unpacked
 from plfcore.mwe.extraction.dictionary import FORM_BITS, Dictionary
-from plfcore.mwe.extraction.dispersion import ChanceSpread
+from plfcore.mwe.extraction.evidence import observe as o
+from plfcore.mwe.extraction.evidence.contexts import WordWindows, context_columns, run_lengths, shape_columns
+from plfcore.mwe.extraction.evidence.dispersion import ChanceSpread
 from plfcore.mwe.extraction.examples import chosen_examples
 from plfcore.mwe.extraction.lemma_sets import LemmaSets, padded, present
-from plfcore.mwe.extraction.portraits import unpacked
 from plfcore.mwe.extraction.spellings import is_misshapen
 from plfcore.mwe.extraction.tally import VALUE_BITS, Received, Tally, lists, share
 from plfcore.mwe.extraction.traits import ORDERINGS

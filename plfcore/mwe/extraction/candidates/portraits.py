@@ -8,8 +8,8 @@ import pyarrow as pa
 from plfcore.corpus.tags import UPOS_CODE
 from plfcore.counting.parcels import Parcel
 from plfcore.errors import CorpusError
-from plfcore.mwe.extraction import describe as d
 from plfcore.mwe.extraction import traits as t
+from plfcore.mwe.extraction.candidates import describe as d
 from plfcore.mwe.extraction.dictionary import FORM_BITS, LEMMA_BITS, LEMMA_MASK, RARE_FORM, Dictionary
 from plfcore.mwe.extraction.examples import cutoffs
 from plfcore.mwe.extraction.tally import VALUE_BITS, Received, Tally

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import chi2_contingency
 
-from plfcore.mwe.extraction.association import association, weakest_split
+from plfcore.mwe.extraction.candidates.association import association, weakest_split
 from plfcore.mwe.extraction.lemma_sets import LemmaSets, padded
 
 WORD_FREQS = {"a": 100, "b": 400, "c": 50, "d": 900}

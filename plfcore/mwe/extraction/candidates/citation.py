@@ -7,11 +7,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from plfcore.corpus.tags import FEATURES, UPOS, UPOS_CODE
-from plfcore.mwe.extraction import describe as d
 from plfcore.mwe.extraction import traits as t
-from plfcore.mwe.extraction.casing import recased
+from plfcore.mwe.extraction.candidates import describe as d
+from plfcore.mwe.extraction.candidates.casing import recased
+from plfcore.mwe.extraction.candidates.portraits import LEMMA_COLUMNS, slot_roles, unpacked
 from plfcore.mwe.extraction.dictionary import FORM_BITS, RARE_FORM, Dictionary
-from plfcore.mwe.extraction.portraits import LEMMA_COLUMNS, slot_roles, unpacked
 from plfcore.mwe.extraction.tally import lists
 from plfcore.mwe.grammar.model import Grammar
 

@@ -27,7 +27,7 @@ from plfcore.ids import pair_ids
 from plfcore.jit import kernel
 from plfcore.mwe.extraction import traits as t
 from plfcore.mwe.extraction.dictionary import FORM_BITS, LEMMA_BITS, RARE_FORM, Dictionary
-from plfcore.mwe.extraction.dispersion import document_sizes, send_sizes
+from plfcore.mwe.extraction.evidence.dispersion import document_sizes, send_sizes
 from plfcore.mwe.extraction.examples import ExampleSender, sentence_ranks
 from plfcore.mwe.extraction.lemma_sets import LemmaSets, padded
 from plfcore.mwe.extraction.occurrences import OccurrenceFinder

@@ -21,7 +21,7 @@ from plfcore.counting.parcels import Parcel
 from plfcore.ids import IdIndex
 from plfcore.jit import kernel
 from plfcore.mwe.extraction import traits as t
-from plfcore.mwe.extraction.casing import CasingSender
+from plfcore.mwe.extraction.candidates.casing import CasingSender
 from plfcore.mwe.extraction.dictionary import FORM_BITS, LEMMA_BITS, RARE_FORM, Dictionary
 from plfcore.mwe.extraction.examples import sentence_ranks
 from plfcore.mwe.extraction.lemma_sets import LemmaSets

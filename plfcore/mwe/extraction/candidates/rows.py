@@ -7,11 +7,11 @@ import pyarrow.compute as pc
 from plfcore.corpus.strings import lower
 from plfcore.counting.sums import run_starts
 from plfcore.ids import text_ids
-from plfcore.mwe.extraction.association import association, nesting
-from plfcore.mwe.extraction.citation import Wording
+from plfcore.mwe.extraction.candidates.association import association, nesting
+from plfcore.mwe.extraction.candidates.citation import Wording
+from plfcore.mwe.extraction.candidates.portraits import COUNTS
 from plfcore.mwe.extraction.dictionary import Dictionary
 from plfcore.mwe.extraction.lemma_sets import LemmaSets, padded
-from plfcore.mwe.extraction.portraits import COUNTS
 from plfcore.mwe.extraction.tally import lists
 from plfcore.mwe.grammar.load import LISTED
 from plfcore.mwe.grammar.model import Grammar

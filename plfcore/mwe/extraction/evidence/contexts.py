@@ -11,8 +11,8 @@ from plfcore.counting.counter import merge
 from plfcore.counting.parcels import Parcel
 from plfcore.counting.sums import run_starts
 from plfcore.jit import kernel
-from plfcore.mwe.extraction import observe as o
 from plfcore.mwe.extraction.dictionary import LEMMA_BITS, LEMMA_MASK, Dictionary
+from plfcore.mwe.extraction.evidence import observe as o
 from plfcore.mwe.extraction.tally import Tally, lists, share
 
 #: For each lemma, its window's lemmas, each with its count in the bits above.

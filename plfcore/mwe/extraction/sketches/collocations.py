@@ -17,7 +17,7 @@ from plfcore.counting.counter import Counter, Merger
 from plfcore.counting.parcels import Parcel
 from plfcore.counting.sums import summed
 from plfcore.mwe.extraction.dictionary import LEMMA_BITS, LEMMA_MASK, RARE_FORM, Dictionary
-from plfcore.mwe.extraction.relations import CASES, FORMS, VARIANT_BITS, Relations
+from plfcore.mwe.extraction.sketches.relations import CASES, FORMS, VARIANT_BITS, Relations
 from plfcore.mwe.extraction.tally import CAPACITY, Tally
 from plfcore.mwe.grammar.matcher import Matcher
 from plfcore.mwe.grammar.type_tests import usable_types

@@ -1,0 +1,1 @@
+"""One pass that counts the rows of `collocations`."""
