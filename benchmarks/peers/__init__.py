@@ -1,1 +1,1 @@
-"""The peers. Those that run as a process of their own import nothing from plfcore."""
+"""The peers. Each runs as a process of its own, and does its work with no code of plfcore's."""

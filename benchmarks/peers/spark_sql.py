@@ -1,16 +1,23 @@
 """Text to window counts in plain Spark SQL: OUT FILE...
 
-It uses the product's Spark and memory, with the adaptive planning that plain SQL would have.
+It has the product's cores, heap and collector, and otherwise Spark's own defaults.
 """
 
 import sys
 
-from plfjobs.spark.session import spark_session
+from pyspark.sql import SparkSession
+
+from plfjobs.spark.sizing import sized_properties
 
 out, *files = sys.argv[1:]
-spark = spark_session()
-spark.conf.set("spark.sql.adaptive.enabled", "true")
-spark.conf.set("spark.sql.shuffle.partitions", "64")
+properties = {
+    "spark.driver.extraJavaOptions": "-XX:+UseParallelGC",
+    "spark.driver.bindAddress": "127.0.0.1",
+    "spark.driver.host": "127.0.0.1",
+    "spark.ui.enabled": "false",
+    "spark.sql.shuffle.partitions": "64",
+}
+spark = SparkSession.builder.config(map={**sized_properties(), **properties}).getOrCreate()
 spark.read.text(files, lineSep="\n\n").createOrReplaceTempView("text")
 spark.sql(r"""
     CREATE TEMP VIEW tokens AS

@@ -19,6 +19,8 @@ PROPERTIES = {
     "spark.hadoop.parquet.compression.codec.zstd.level": "1",
     # Rows can be megabytes each, so batches are bounded by bytes.
     "spark.sql.execution.arrow.maxBytesPerBatch": "16m",
+    # For the same reason, the socket to a worker is read in large pieces.
+    "spark.buffer.size": str(1 << 20),
     # Keep rows from the driver as Arrow batches instead of converting them inside the query plan.
     "spark.sql.execution.arrow.localRelationThreshold": "0",
     # A worker frees and allocates the same few megabytes for every block: keep them, instead of faulting them in.
@@ -30,14 +32,19 @@ PROPERTIES = {
 }
 
 #: Set only for an embedded Spark, where the JVM and the workers share one machine.
-LOCAL_PROPERTIES = {"spark.python.daemon.module": "plfjobs.spark.daemon"}
+LOCAL_PROPERTIES = {
+    "spark.python.daemon.module": "plfjobs.spark.daemon",
+    # Most parcels are packed already, and here none crosses a network.
+    "spark.shuffle.compress": "false",
+    "spark.shuffle.checksum.enabled": "false",
+}
 
 #: A batch job wants throughput, and no collector threads competing with the workers.
 #: Planning code is warm but never hot: optimising it takes more time from the workers than it saves.
 #: Arrow's buffers come from our own workers, so the JVM need not check their bounds for every value.
 LOCAL_JAVA_OPTIONS = (
     "-XX:+UseParallelGC -XX:-UsePerfData -Xms512m "
-    "-XX:Tier4InvocationThreshold=1000000 -XX:Tier4MinInvocationThreshold=100000 "
-    "-XX:Tier4CompileThreshold=2000000 -XX:Tier4BackEdgeThreshold=2000000 "
+    "-XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=20000 "
+    "-XX:Tier4CompileThreshold=300000 -XX:Tier4BackEdgeThreshold=300000 "
     "-Darrow.enable_unsafe_memory_access=true"
 )

@@ -7,7 +7,7 @@ from plfcore.tables.counts import FORMS, VOCABULARY, WORDS
 from plfjobs.pipeline.stage import Context, Outcome, Stage
 
 #: A text has so many times fewer distinct forms than pairs of words, and needs as many times fewer buckets.
-_FEWER_THAN_PAIRS = 16
+_FEWER_THAN_PAIRS = 8
 
 
 def build(context: Context) -> Outcome:
