@@ -7,7 +7,7 @@ from plfcore.errors import UserError
 if TYPE_CHECKING:
     from plfcore.api import Warehouse
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["UserError", "Warehouse", "__version__"]
 
 
