@@ -2,7 +2,8 @@
 
 import pytest
 
-from plfcore.mwe.extraction.evidence import evidence, observe
+from plfcore.mwe.extraction.evidence import observe
+from plfcore.mwe.extraction.evidence import rows as evidence_rows
 from plfcore.mwe.grammar.load import load_grammar
 from plfcore.tables.mwe import COLLOCATIONS, MWE_CANDIDATES, MWE_FEATURES, NGRAM_CONTEXTS
 from tests.support.expressions import candidates_of
@@ -31,7 +32,7 @@ def built(request, tmp_path_factory):
     }
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(observe, "SAMPLE", 10**9)
-        patch.setattr(evidence, "_AT_A_TIME", 20)
+        patch.setattr(evidence_rows, "_AT_A_TIME", 20)
         snapshot = build(folder / "wh", corpus, only=ONLY, settings=settings).snapshot
     sentences, grammar = read_sentences(corpus, profile), load_grammar(profile)
     return snapshot, sentences, grammar, PlainEvidence(sentences, grammar, min_count)
