@@ -74,11 +74,12 @@ class Bench:
         arguments: Sequence[object],
         call: Callable[[Warehouse], object] | None = None,
         repeats: int = 1,
-    ) -> None:
+    ) -> float:
         """Report the median time of a command from a cold start, and of one API call on a newly opened warehouse."""
         runs = [measure([*PLF, *arguments, "-w", self.warehouse]) for _ in range(repeats)]
         api = f"API {timed(lambda: call(Warehouse(self.warehouse)))[1]:.2f} s" if call else ""
-        line(f"plf {name}", statistics.median(run.seconds for run in runs), memory(runs[-1]), api)
+        line(f"plf {name}", seconds := statistics.median(run.seconds for run in runs), memory(runs[-1]), api)
+        return seconds
 
     def sample(self, folder: Path, megabytes: int) -> Path:
         """The whole sentences at the start of the first file, as plain text."""

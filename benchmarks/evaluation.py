@@ -17,7 +17,7 @@ from plfcore.tables.counts import VOCABULARY
 from plfcore.tables.space import PHRASE_VECTORS
 from plfcore.warehouse.stored import Between
 
-_SIZES = (100, 2000)
+_SIZES = (40, 400)
 _RELATA_A_CONCEPT = 20
 
 Item = Callable[[int], Sequence[object]]

@@ -13,7 +13,9 @@ from plfcore.tables.counts import VOCABULARY
 from plfcore.tables.lexicon import MWE_LEXICON
 from plfcore.warehouse.stored import Between
 
-_PAIRS = (100, 10_000)
+_FEW, _SOME, _MANY = 10, 50, 10_000
+#: A model that takes longer than this for the few pairs fits its matrices on demand, and is not given the many.
+_QUICK_SECONDS = 1.2
 _REPEATS = 3
 
 
@@ -59,11 +61,14 @@ def queries(bench: Bench) -> None:
 def models(bench: Bench) -> None:
     """Pairs of five-word phrases under each composition model."""
     material = _Material(bench)
-    with bench.folder() as folder:
-        for size in _PAIRS:
-            pairs = [(material.phrase(), material.phrase()) for _ in range(size)]
+
+    def report(model: str, size: int) -> float:
+        pairs = [(material.phrase(), material.phrase()) for _ in range(size)]
+        with bench.folder() as folder:
             write_sheet(file := folder / "pairs.tsv", ("a", "b"), pairs)
-            for model in MODELS:
-                arguments = ["similarity", "--pairs", file, "--model", model]
-                call = methodcaller("similarity", *zip(*pairs, strict=True), model=model)
-                bench.command(f"similarity, {size:,} pairs, {model}", arguments, call)
+            call = methodcaller("similarity", *zip(*pairs, strict=True), model=model)
+            arguments = ["similarity", "--pairs", file, "--model", model]
+            return bench.command(f"similarity, {size:,} pairs, {model}", arguments, call)
+
+    for model in MODELS:
+        report(model, _MANY if report(model, _FEW) < _QUICK_SECONDS else _SOME)
