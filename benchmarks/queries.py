@@ -13,7 +13,7 @@ from plfcore.tables.counts import VOCABULARY
 from plfcore.tables.lexicon import MWE_LEXICON
 from plfcore.warehouse.stored import Between
 
-_FEW, _SOME, _MANY = 10, 50, 10_000
+_FEW, _SOME, _MANY = 10, 20, 10_000
 #: A model that takes longer than this for the few pairs fits its matrices on demand, and is not given the many.
 _QUICK_SECONDS = 1.2
 _REPEATS = 3

@@ -17,8 +17,8 @@ Path = str | PathLike[str] | Location
 #: A line number and that line's cells.
 Line = tuple[int, list[str]]
 
-#: The start of a cell that a spreadsheet would compute, after any apostrophes that keep it text.
-FORMULA = re.compile(r"'*[=+\-@]")
+#: The start of a cell that a spreadsheet would compute, after any apostrophes that keep it text. A sign alone is none.
+FORMULA = re.compile(r"'*[=+\-@]\s*\S")
 #: A first line by which a file tells Excel its separator.
 _SEPARATOR_HINT = re.compile(r'"?sep=."?\n', re.IGNORECASE)
 _SPACES = re.compile("[ \xa0\u2007\u2009\u202f]+")

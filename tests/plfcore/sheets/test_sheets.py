@@ -3,6 +3,7 @@ import pytest
 
 from plfcore.errors import UserError
 from plfcore.sheets import read_sheet, top_lines, write_sheet
+from plfcore.sheets.write import guarded
 
 CLEAN = [("zračna luka", 1.0), ("crna kava", 0.5)]
 
@@ -200,3 +201,7 @@ def test_the_top_lines_show_a_header_under_any_separator(saved):
 def test_a_last_word_that_means_total_is_kept_unless_it_sums_up(saved):
     rows = read_sheet(saved("word\tscore\nkava\t1\nčaj\t2\nzbroj\t5\n"), ["word", "score"])
     assert [row["word"] for row in rows] == ["kava", "čaj", "zbroj"]
+
+
+def test_a_sign_alone_is_no_formula():
+    assert [guarded(text) for text in ("-", "+", "=", "@", "--", "= 1")] == ["-", "+", "=", "@", "'--", "'= 1"]
