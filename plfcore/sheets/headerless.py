@@ -67,7 +67,8 @@ def _are_titles(top: list[Line], body: list[Line], columns: int) -> bool:
         return True
     if any(len(cells) >= max(columns, 2) for cells in doubtful):
         return False
-    short = columns > 1 or all(len(cells) > 1 for _, cells in body)
+    # In a list, one word alone is an entry that leaves its optional cells empty.
+    short = columns > 1 or (all(len(cells) > 1 for _, cells in body) and all(" " in cells[0] for cells in doubtful))
     set_off = _is_set_off(top, body)
     if columns > 1 and not set_off and any(len(cells) > 1 for cells in doubtful):  # A row with a cell to fill in.
         return False

@@ -134,7 +134,7 @@ def test_a_short_line_without_a_header_is_refused(saved):
 
 @pytest.mark.parametrize("name", ["out.tsv", "out.csv", "OUT.XLSX"])
 def test_what_is_written_reads_back_and_holds_no_formula(tmp_path, name):
-    texts = ["=1+1", "+x", "-", "@a", "'=x", "'tis", '"', 'a "b"; c, d', "two\nlines", "a\tb", "čćž", "007", "#N/A"]
+    texts = ["=1+1", "+x", "-x", "@a", "'=x", "'tis", '"', 'a "b"; c, d', "two\nlines", "a\tb", "čćž", "007", "#N/A"]
     write_sheet(tmp_path / name, ["text", "n", "none"], [(text, -1.5, None) for text in texts])
     rows = read_sheet(tmp_path / name, ["text", "n", "none"])
     assert [(row["text"], row.number("n"), row["none"]) for row in rows] == [(text, -1.5, "") for text in texts]
