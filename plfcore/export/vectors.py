@@ -14,6 +14,7 @@ from plfcore.location import Location
 from plfcore.space.vectors import column_vectors
 from plfcore.tables.schema import Table
 from plfcore.tables.space import PHRASE_VECTORS, WORD_VECTORS
+from plfcore.threads import in_threads
 from plfcore.warehouse.snapshot import Snapshot
 
 _BATCH_ROWS = 2_000
@@ -42,8 +43,8 @@ def export_vectors(snapshot: Snapshot, out: Location, binary: bool | None, tags:
     name = str(out).lower()
     lines = _binary if (name.removesuffix(".gz").endswith(".bin") if binary is None else binary) else _text
     header = f"{len(table)} {len(words['vector'][0])}\n".encode()
-    pieces = chain([header], (lines(part["key"].to_pylist(), part["vector"]) for part in table.to_batches(_BATCH_ROWS)))
-    write_by_name(out, pieces)
+    pieces = in_threads(lambda part: lines(part["key"].to_pylist(), part["vector"]), table.to_batches(_BATCH_ROWS))
+    write_by_name(out, chain([header], pieces))
     return len(table)
 
 

@@ -1,17 +1,15 @@
 """Searching the corpus only as far as a page of matches needs: in its order, or at random."""
 
 import heapq
-import os
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from plfcore.corpus.block import Block
 from plfcore.query.matching import Search, Slot
+from plfcore.threads import in_threads
 from plfcore.warehouse.sentences import Shard, shards
 from plfcore.warehouse.snapshot import Snapshot
 
@@ -19,7 +17,6 @@ from plfcore.warehouse.snapshot import Snapshot
 _STRETCH = 300_000
 #: A sample is drawn evenly from this many stretches, chosen at random, and then from as many more as it needs.
 _STRETCHES_A_ROUND = 48
-_THREADS = min(os.cpu_count() or 1, 4)
 
 
 class Hit(NamedTuple):
@@ -66,20 +63,12 @@ def _stretches(snapshot: Snapshot) -> list[Shard]:
 
 
 def _searches(stretches: Sequence[Shard], query: Query) -> Iterator[Search]:
-    """In order. A few threads read ahead, since decompressing and NumPy both let go of the interpreter."""
     words = [slot.spellings for slot in query.slots]
 
     def searched(stretch: Shard) -> list[Search]:
         return [query.search(block, query.slots) for block in stretch.blocks(words)]
 
-    with ThreadPoolExecutor(_THREADS) as pool:
-        ahead: deque[Future[list[Search]]] = deque()
-        for stretch in stretches:
-            ahead.append(pool.submit(searched, stretch))
-            if len(ahead) > _THREADS:
-                yield from ahead.popleft().result()
-        for last in ahead:
-            yield from last.result()
+    return chain.from_iterable(in_threads(searched, stretches))
 
 
 def _drawn(searches: Iterator[Search], wanted: int | None, random: np.random.Generator) -> list[Hit]:

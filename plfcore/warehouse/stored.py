@@ -1,7 +1,7 @@
 """One version of one Delta table: `deltalake` names its files and `pyarrow` reads them."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from typing import Any
@@ -14,6 +14,7 @@ from deltalake import DeltaTable
 
 from plfcore.location import Location
 from plfcore.tables.schema import Table
+from plfcore.threads import in_threads
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,8 @@ class Between:
 
 #: Allowed values by column; a row must have one of them in every column named.
 Where = Mapping[str, Collection[Any] | Between]
-_Test = Callable[[pa.ChunkedArray], pa.ChunkedArray]
+#: The same with each collection sorted.
+_Ordered = Mapping[str, list[Any] | Between]
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class DataFile:
 
     def may_hold(self, where: Where) -> bool:
         """False when its bounds rule out a matching row."""
-        return _may_match(self.bounds, _ordered(where))
+        return _narrowed(_ordered(where), self.bounds) is not None
 
     def read(self, columns: Sequence[str] | None = None, where: Where | None = None) -> pa.Table:
         """The matching rows. Only row groups that hold one are read in full, and only one at a time."""
@@ -52,8 +54,8 @@ class DataFile:
             schema = pa.schema(map(stored.field, columns or stored.names))
             if not where:
                 return file.read(schema.names, use_threads=False).select(schema.names).cast(schema)
-            tests = {column: _test(values, stored.field(column).type) for column, values in where.items()}
-            parts = [_matching(file, group, schema, tests) for group in _likely_groups(file.metadata, where)]
+            groups = _likely_groups(file.metadata, _ordered(where))
+            parts = [_matching(file, group, schema, narrowed) for group, narrowed in groups]
             return pa.concat_tables([part for part in parts if part is not None] or [schema.empty_table()])
 
 
@@ -67,49 +69,51 @@ def _without_views(field: pa.Field) -> pa.Field:
     return field.with_type({pa.string_view(): pa.string(), pa.binary_view(): pa.binary()}.get(type, type))
 
 
-def _likely_groups(metadata: pq.FileMetaData, where: Where) -> Iterator[int]:
-    """The row groups whose statistics allow a match."""
+def _likely_groups(metadata: pq.FileMetaData, where: _Ordered) -> Iterator[tuple[int, _Ordered]]:
+    """The row groups whose statistics allow a match, each with the values that it may hold."""
     places = {metadata.schema.column(place).path: place for place in range(metadata.num_columns)}
-    ordered = _ordered(where)
     for number in range(metadata.num_row_groups):
         group = metadata.row_group(number)
         known = {column: group.column(places[column]).statistics for column in where}
-        if _may_match({c: (s.min, s.max) for c, s in known.items() if s is not None and s.has_min_max}, ordered):
-            yield number
+        bounds = {column: (s.min, s.max) for column, s in known.items() if s is not None and s.has_min_max}
+        if (narrowed := _narrowed(where, bounds)) is not None:
+            yield number, narrowed
 
 
-def _matching(file: pq.ParquetFile, group: int, schema: pa.Schema, tests: Mapping[str, _Test]) -> pa.Table | None:
-    tested = file.read_row_group(group, list(tests), use_threads=False)
-    mask = reduce(pc.and_, (test(tested[column]) for column, test in tests.items()))
+def _matching(file: pq.ParquetFile, group: int, schema: pa.Schema, where: _Ordered) -> pa.Table | None:
+    tested = file.read_row_group(group, list(where), use_threads=False)
+    tested = tested.cast(pa.schema(map(_without_views, tested.schema)))
+    mask = reduce(pc.and_, (_is_among(tested[column], values) for column, values in where.items()))
     if not pc.any(mask).as_py():
         return None
-    rest = file.read_row_group(group, [name for name in schema.names if name not in tests], use_threads=False)
-    rows = pa.Table.from_arrays([(tested if name in tests else rest)[name] for name in schema.names], schema=schema)
+    rest = file.read_row_group(group, [name for name in schema.names if name not in where], use_threads=False)
+    rows = pa.Table.from_arrays([(tested if name in where else rest)[name] for name in schema.names], schema=schema)
     return rows if pc.all(mask, skip_nulls=False).as_py() else rows.filter(mask)
 
 
-def _test(values: Collection[Any] | Between, type: pa.DataType) -> _Test:
+def _is_among(column: pa.ChunkedArray, values: list[Any] | Between) -> pa.ChunkedArray:
     if isinstance(values, Between):
-        least, greatest = values.least, values.greatest
-        return lambda column: pc.and_(
-            pc.greater_equal(plain := column.cast(type), least), pc.less_equal(plain, greatest)
-        )
-    allowed = pa.array(values, type)
-    return lambda column: pc.is_in(column.cast(type), allowed)
+        return pc.and_(pc.greater_equal(column, values.least), pc.less_equal(column, values.greatest))
+    return pc.is_in(column, pa.array(values, column.type))
 
 
-def _ordered(where: Where) -> dict[str, list[Any] | Between]:
+def _ordered(where: Where) -> _Ordered:
     return {column: values if isinstance(values, Between) else sorted(values) for column, values in where.items()}
 
 
-def _may_match(bounds: Mapping[str, tuple[Any, Any]], ordered: Mapping[str, list[Any] | Between]) -> bool:
-    return all(_overlaps(*bounds[column], values) for column, values in ordered.items() if column in bounds)
-
-
-def _overlaps(least: Any, greatest: Any, values: list[Any] | Between) -> bool:
-    if isinstance(values, Between):
-        return least <= values.greatest and values.least <= greatest
-    return bisect_left(values, least) < bisect_right(values, greatest)
+def _narrowed(where: _Ordered, bounds: Mapping[str, tuple[Any, Any]]) -> _Ordered | None:
+    """Without the values that lie outside the bounds; None if that leaves a column with none."""
+    narrowed = dict(where)
+    for column in where.keys() & bounds.keys():
+        values, (least, greatest) = where[column], bounds[column]
+        if isinstance(values, Between):
+            if greatest < values.least or values.greatest < least:
+                return None
+        elif within := values[bisect_left(values, least) : bisect_right(values, greatest)]:
+            narrowed[column] = within
+        else:
+            return None
+    return narrowed
 
 
 def open_delta(warehouse: Location, name: str, version: int | None = None) -> DeltaTable:
@@ -160,7 +164,8 @@ class StoredTable:
     def parts(self, columns: Sequence[str] | None = None, where: Where | None = None) -> Iterator[pa.Table]:
         """The matching rows of one file after another."""
         ordered = _ordered(where or {})
-        return (file.read(columns, where) for file in self.files if _may_match(file.bounds, ordered))
+        likely = ((file, own) for file in self.files if (own := _narrowed(ordered, file.bounds)) is not None)
+        return in_threads(lambda pair: pair[0].read(columns, pair[1]), likely)
 
     def read(self, columns: Sequence[str] | None = None, where: Where | None = None) -> pa.Table:
         """All matching rows, in the table's `order` if it has one."""
