@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,14 +16,15 @@ from plfcore.space.vectors import has_vector, numbers
 from plfcore.space.words import Space
 from plfcore.tables.counts import PHRASES
 from plfcore.tables.space import EXTRA_CONTEXTS
+from plfcore.threads import in_threads
 from plfcore.warehouse.snapshot import Snapshot
 from plfcore.warehouse.stored import Where
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-#: Phrases whose vectors `each_examples` holds at a time.
-_PHRASES_AT_ONCE = 150_000
+#: Phrases whose counts `each_examples` holds at a time. Their ids are hashes, so each such batch reads the whole table.
+_PHRASES_AT_ONCE = 400_000
 
 
 class Observed:
@@ -95,11 +96,16 @@ class Observed:
         return subjects, objects, vectors[has_vector(vectors)]
 
     def _examples(self, batch: dict[Functor, np.ndarray]) -> Iterator[tuple[Functor, Examples]]:
-        y = self.projection.project(self._phrase_counts(np.concatenate([own[:, 2] for own in batch.values()])))
-        ends = np.cumsum([len(own) for own in batch.values()])
-        for (functor, own), vectors in zip(batch.items(), np.split(y, ends[:-1]), strict=True):
-            kept = has_vector(vectors)
-            yield functor, Examples.of_nouns(self._space, own[kept, 0], own[kept, 1], vectors[kept])
+        counts = self._phrase_counts(np.concatenate([own[:, 2] for own in batch.values()]))
+        ends = dict(zip(batch, accumulate(map(len, batch.values())), strict=True))
+
+        def projected(functor: Functor) -> tuple[Functor, Examples]:
+            own = batch[functor]
+            y = self.projection.project(counts[ends[functor] - len(own) : ends[functor]])
+            kept = has_vector(y)
+            return functor, Examples.of_nouns(self._space, own[kept, 0], own[kept, 1], y[kept])
+
+        return in_threads(projected, batch)
 
     def _phrases_of(self, functors: Iterable[Functor], columns: list[str]) -> dict[Functor, np.ndarray]:
         """For each functor, a row for each of its phrases: the noun's row in the space, and these columns."""

@@ -16,6 +16,7 @@ from plfcore.space.phrases import FUNCTOR_POS, Examples, Functor
 from plfcore.space.vectors import unit
 from plfcore.spelling import canonical
 from plfcore.tables.space import FUNCTORS
+from plfcore.threads import in_threads
 
 _CACHE_BYTES = 128 << 20
 
@@ -39,7 +40,7 @@ class MatrixModel(Model):
         return dict(self._each(functors))
 
     def refitted(self, examples: Mapping[Functor, Examples]) -> Model:
-        return self.with_matrices({functor: self._fit(functor, own) for functor, own in examples.items()})
+        return self.with_matrices(dict(self._fitted(examples.items())))
 
     def with_matrices(self, matrices: Mapping[Functor, Matrix | None]) -> Model:
         changed = copy.copy(self)
@@ -59,6 +60,14 @@ class MatrixModel(Model):
     def _fit(self, functor: Functor, examples: Examples) -> Matrix | None:
         vector = self.sources.space.vector(functor.lemma, FUNCTOR_POS[functor.relation])
         return None if vector is None else self.fitter.fit(self.kind, vector, examples)
+
+    def _fitted(self, examples: Iterable[tuple[Functor, Examples]]) -> Iterator[tuple[Functor, Matrix | None]]:
+        """A core for each functor: BLAS's own threads only get in each other's way on matrices this small."""
+        import scipy.linalg  # noqa: F401 - It brings a second BLAS, which can be limited only once it is loaded.
+        from threadpoolctl import threadpool_limits
+
+        with threadpool_limits(1, "blas"):
+            yield from in_threads(lambda pair: (pair[0], self._fit(*pair)), examples)
 
     def _each(self, functors: Iterable[Functor]) -> Iterator[tuple[Functor, Matrix]]:
         unread = set()
@@ -80,8 +89,8 @@ class MatrixModel(Model):
     def _read(self, functors: Sequence[Functor]) -> Iterator[tuple[Functor, Matrix]]:
         if self._stored:
             return read_matrices(self.sources.snapshot[FUNCTORS], self.kind, functors)
-        examples = self.sources.observed.each_examples(functors)
-        return ((functor, matrix) for functor, own in examples if (matrix := self._fit(functor, own)))
+        fitted = self._fitted(self.sources.observed.each_examples(functors))
+        return ((functor, matrix) for functor, matrix in fitted if matrix)
 
 
 class Plf(MatrixModel):

@@ -23,7 +23,6 @@ KNOWN = "known words"
 
 _NEIGHBOURS = 10
 _COMMONEST_FUNCTORS = 100
-_FUNCTORS_AT_ONCE = 20
 _INNER_FOLDS = 5
 #: With more items than this, the outer loop has ten folds.
 _MOST_LEFT_OUT_SINGLY = 300
@@ -97,9 +96,8 @@ def densities(vectors: np.ndarray, composer: Composer) -> np.ndarray:
         for relation in ("AN", "SV", "VO")
         for row in space.commonest(FUNCTOR_POS[relation], _COMMONEST_FUNCTORS)
     ]
-    for start in range(0, len(functors), _FUNCTORS_AT_ONCE):
-        examples = composer.observed.examples(functors[start : start + _FUNCTORS_AT_ONCE])
-        meet(np.concatenate([phrases.y for phrases in examples.values()]))
+    for _, phrases in composer.observed.each_examples(functors):
+        meet(phrases.y)
     found = np.full(len(vectors), np.nan)
     found[known] = nearest.mean(axis=1) if len(queries) else 0
     return found
