@@ -39,13 +39,15 @@ def _labels(bench: Bench, path: Path, size: int, seed: int) -> Path:
 
 def _tagging(bench: Bench, folder: Path) -> Iterator[_Work]:
     """The learnt tagger learns from what the lexicon marks in 2 MB."""
-    marked = folder / "marked.cupt"
+    marked, out = folder / "marked.cupt", folder / "tagged.cupt"
     measure([*PLF, "mwe", "tag", bench.sample(folder, 2), "--out", marked, "-w", bench.warehouse])
     for megabytes in _MEGABYTES:
         text = bench.sample(folder, megabytes)
-        command, size = ["mwe", "tag", text, "--out", folder / "tagged.cupt"], f"{text.stat().st_size / 2**20:.0f} MB"
-        yield _Work(f"mwe tag, {size}", command)
-        yield _Work(f"mwe tag --learn, {size}", [*command, "--learn", marked, "--profile", bench.profile])
+        command, size = ["mwe", "tag", text, "--out", out], f"{text.stat().st_size / 2**20:.0f} MB"
+        call = partial(Warehouse.tag, corpus=text, out=out)
+        yield _Work(f"mwe tag, {size}", command, call)
+        command = [*command, "--learn", marked, "--profile", bench.profile]
+        yield _Work(f"mwe tag --learn, {size}", command, partial(call, learn=marked, profile=bench.profile))
 
 
 def _labelling(bench: Bench, folder: Path, size: int) -> Iterator[_Work]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from os import PathLike
 from typing import Any, overload
 
 import numpy as np
@@ -162,6 +163,23 @@ class Warehouse:
     def explain(self, phrase: str) -> pd.DataFrame:
         """Each feature's value for one candidate, and its weight in the score, in log odds."""
         return _frame(self.lexicon.explain(phrase).weights)
+
+    def tag(
+        self,
+        corpus: Path | Iterable[Path],
+        out: Path,
+        *,
+        lexicon: Path | None = None,
+        learn: Path | None = None,
+        profile: str | None = None,
+    ) -> int:
+        """Mark expressions in parsed files, folders, globs or URLs, write `out`, and return the number marked."""
+        from plfcore.mwe.tagging import tag
+
+        paths = [corpus] if isinstance(corpus, str | PathLike | Location) else corpus
+        listed, marked = (str(path) if path else None for path in (lexicon, learn))
+        snapshot = None if marked else self._with(tag.needs(listed))
+        return tag.tag(list(map(str, paths)), Location(out), snapshot, listed, marked, profile)
 
     def compare(
         self,

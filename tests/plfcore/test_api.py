@@ -85,3 +85,21 @@ def test_an_evaluation_keeps_its_notes(demo, tmp_path):
     frame = demo.evaluate("phrase-similarity", tmp_path / "set.csv", "add")
     unknown, respelt, few = frame.attrs["notes"]
     assert frame["items"][0] == 2 and "qqq" in unknown and "vodu as voda" in respelt and "too few" in few
+
+
+def test_tagging_marks_the_runs_expressions_a_list_or_what_was_learnt(demo, demo_corpus, tmp_path):
+    text = write_conllu(tmp_path / "a.conllu", "Računa/račun/NOUN/3/obj on//PRON/3/nsubj vodi/voditi/VERB/0/root")
+    out, marked, listed = tmp_path / "out.cupt", tmp_path / "marked.cupt", tmp_path / "list.txt"
+
+    def codes():
+        return [line.split("\t")[-1] for line in out.read_text("utf-8").splitlines() if line[:1].isdigit()]
+
+    assert (demo.tag(text, out), codes()) == (1, ["1:MWE", "*", "1"])
+    listed.write_text("on vodi\n", "utf-8")
+    assert (demo.tag([text], out, lexicon=listed), codes()) == (1, ["*", "1:MWE", "1"])
+    demo.tag(demo_corpus, marked)
+    assert (demo.tag(text, out, learn=marked), codes()) == (1, ["1:MWE", "*", "1"])
+    with pytest.raises(UserError, match="says what to mark"):
+        demo.tag(text, listed, lexicon=listed)
+    with pytest.raises(UserError, match="not both"):
+        demo.tag(text, out, lexicon=listed, learn=marked)

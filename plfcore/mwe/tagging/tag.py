@@ -7,23 +7,61 @@ from collections.abc import Collection, Sequence
 
 from plfcore.compression import write_by_name
 from plfcore.corpus.listing import corpus_files
-from plfcore.corpus.reading import Reading
+from plfcore.corpus.reading import READING_SETTINGS, Reading
 from plfcore.errors import UserError
 from plfcore.location import Location
 from plfcore.mwe.extraction.candidates.listed import resolve
 from plfcore.mwe.extraction.spellings import Spellings
-from plfcore.mwe.judged import by_candidate
+from plfcore.mwe.judged import MATCHING_TABLES, by_candidate
 from plfcore.mwe.labelling.labels import left_out, read_labels
-from plfcore.mwe.tagging.cupt import tagged_text
+from plfcore.mwe.tagging.cupt import read_marked, tagged_text
+from plfcore.mwe.tagging.learnt import LearntTagger
 from plfcore.mwe.tagging.listed import ListTagger
 from plfcore.mwe.tagging.marks import Tagger
 from plfcore.mwe.tagging.spans import WIDTH
 from plfcore.mwe.twins import twins
+from plfcore.settings.load import load_settings
 from plfcore.tables.lexicon import MWE_LEXICON
 from plfcore.tables.mwe import MWE_CANDIDATES, MWE_SPELLINGS
+from plfcore.tables.schema import Table
 from plfcore.warehouse.snapshot import Snapshot
 
 log = logging.getLogger(__name__)
+
+
+def needs(lexicon: str | None) -> list[Table]:
+    return [*MATCHING_TABLES] if lexicon else [*MATCHING_TABLES, MWE_LEXICON]
+
+
+def reading_for(snapshot: Snapshot | None, profile: str | None) -> Reading:
+    """As the run read its corpus, but with this profile."""
+    stored = {key: snapshot.settings[key] for key in READING_SETTINGS} if snapshot else {}
+    return Reading.of(load_settings(stored, pairs=[f"corpus.profile={profile}"] if profile else []).corpus)
+
+
+def tag(
+    corpus: Sequence[str],
+    out: Location | None,
+    snapshot: Snapshot | None,
+    lexicon: str | None,
+    learn: str | None,
+    profile: str | None,
+) -> int:
+    """Mark what the `learn` file teaches, the `lexicon` file lists, or else the run's expressions. Returns how many."""
+    if lexicon and learn:
+        raise UserError("Give a list to mark or marked text to learn from, not both.")
+    if out and (source := lexicon or learn) and out == Location(source):
+        raise UserError(f"{out} is the file that says what to mark. Give --out another name.")
+    reading = reading_for(snapshot, profile)
+    tagger: Tagger
+    if learn:
+        tagger = LearntTagger(read_marked(learn, reading))
+    elif lexicon:
+        tagger = file_tagger(lexicon, snapshot)
+    else:
+        assert snapshot is not None
+        tagger = lexicon_tagger(snapshot)
+    return tag_corpus(corpus, reading, tagger, out)
 
 
 def lexicon_tagger(snapshot: Snapshot) -> Tagger:
@@ -61,7 +99,7 @@ def _list_tagger(expressions: Sequence[Sequence[str]], snapshot: Snapshot | None
     return ListTagger(list(dict.fromkeys(map(tuple, expressions))), spellings)
 
 
-def tag_corpus(corpus: Sequence[str], reading: Reading, tagger: Tagger, out: Location | None) -> None:
+def tag_corpus(corpus: Sequence[str], reading: Reading, tagger: Tagger, out: Location | None) -> int:
     """Write one file for all the files, folders, globs and URLs named; with no `out`, to standard output."""
     files, skipped = corpus_files(corpus, reading)
     paths = [file.path for file in files]
@@ -80,3 +118,4 @@ def tag_corpus(corpus: Sequence[str], reading: Reading, tagger: Tagger, out: Loc
     log.info("Marked %s expressions.", f"{counts['marks']:,}")
     if counts["unreadable"]:
         log.warning("Sentences that could not be read, whose tokens are marked `_`: %s.", f"{counts['unreadable']:,}")
+    return counts["marks"]
