@@ -13,7 +13,7 @@ from plfcore.mwe.tagging.spans import gaps, looseness, sizes
 def hashed(*parts: np.ndarray | int) -> np.ndarray:
     """One id for each combination of the parts' values."""
     arrays = np.broadcast_arrays(*(np.asarray(part, np.int64) for part in parts))
-    return reduce(pair_ids, (array.ravel() for array in arrays)).reshape(arrays[0].shape)
+    return reduce(pair_ids, (array.flatten() for array in arrays)).reshape(arrays[0].shape)
 
 
 class Clues:
