@@ -48,8 +48,12 @@ def _count(path: str, vocabulary: pa.Array, mends: list[dict]) -> tuple[np.ndarr
         paired = (place[step:] > step) & (word[step:] >= 0) & (word[:-step] >= 0)
         near += np.bincount(np.append(word[step:][paired], word[:-step][paired]), minlength=len(near))
     freq = np.bincount(word[word >= 0], minlength=len(near))
+    head, heir = np.arange(len(place)) - place + rows["head"].to_numpy(), np.arange(len(place))
+    # Under spaCy's labels, the dependents of a preposition go to its first object: "such" in "such as cats".
+    objects = np.flatnonzero(pc.equal(rows["label"], "pobj"))[::-1]
+    heir[head[objects]] = objects
     modifiers = np.flatnonzero(pc.and_(pc.equal(rows["label"], "amod"), pc.equal(upos, "ADJ")))
-    arcs = word[[modifiers, modifiers - place[modifiers] + rows["head"].to_numpy()[modifiers]]]
+    arcs = word[[modifiers, heir[head[modifiers]]]]
     arcs = arcs[:, (arcs >= 0).all(axis=0) & np.asarray(pc.ends_with(vocabulary, "/NOUN"))[arcs[1]]]
     pairs = csr_array((np.ones(arcs.shape[1], np.int64), tuple(arcs)), shape=(len(near),) * 2)
     return np.concatenate([[len(place), (place == 1).sum()], freq, near]), pairs
@@ -60,13 +64,13 @@ def _sum(a: tuple[np.ndarray, csr_array], b: tuple[np.ndarray, csr_array]) -> tu
 
 
 def _check_phrases(bench: Bench, arcs: csr_array) -> str:
-    """Not exact, since a profile moves arcs off prepositions (`such as`, `due to`) and this count does not."""
+    """Not exact: of a profile's rules for moving arcs, the recount follows only the commonest."""
     rows = bench.snapshot[PHRASES].read(["functor_rank", "argument_rank", "freq"], {"relation": ["AN"]})
     adjective, noun, freq = (column.to_numpy() for column in rows.columns)
     theirs = arcs[adjective - 1, noun - 1]
     same, kept = (freq == theirs).mean(), (theirs >= freq.min()).sum() / (arcs.data >= freq.min()).sum()
-    require(same > 0.9 and kept > 0.99, f"{same:.1%} of the phrases have the same count, and {kept:.1%} are kept")
-    return f"{kept:.2%} of its adjective-noun pairs are phrases, and {same:.1%} of our {len(freq):,} have its count"
+    require(min(same, kept) > 0.99, f"{same:.1%} of the phrases have the same count, and {kept:.1%} are kept")
+    return f"{kept:.2%} of its adjective-noun pairs are phrases, and {same:.2%} of our {len(freq):,} have its count"
 
 
 def recount(bench: Bench) -> None:
