@@ -52,7 +52,7 @@ def functors(bench: Bench) -> None:
     sample = [Functor(row["relation"], row["functor"]) for row in chosen]
     ours = theirs = 0.0
     with threadpool_limits(1):
-        for _, examples in Observed(snapshot, space).each_examples(sample):
+        for examples in Observed(snapshot, space).examples(sample).values():
             x, y = examples.x, examples.y
             ours += timed(lambda: fitter.fit("plf", x[0], examples))[1]  # noqa: B023
             peer, seconds = timed(lambda: RidgeCV(PENALTIES, fit_intercept=False).fit(x, y))  # noqa: B023
