@@ -63,7 +63,7 @@ def vacuum(
         with _writing(where) as lock:
             files = upkeep.vacuum(where, keep, lock).files  # Compaction needs the room that this frees.
             for table, fewer in compact(where, lock).items():
-                print(f"Compacted {table} into {fewer:,} files fewer.")
+                print(f"Compacted {table}. Files merged away: {fewer:,}.")
             garbage = upkeep.vacuum(where, keep, lock)
             files += garbage.files
     megabytes = sum(file.size for file in files) / 1e6
