@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from plfcore.warehouse.marker import OWN_FOLDER
 from plfjobs.stages import STAGES
 from tests.support.processes import PLF, PLF_INLINE, running, wait_for
 from tests.support.runs import build
@@ -65,6 +66,14 @@ def kill_at(command, warehouse, stage, moment, log):
     return f"{stage}: started" in log.read_text() and driver.returncode == -9
 
 
+def lands(command, warehouse, stage, moment, log):
+    """A late kill of the stage before can let a short one finish untouched. Without its mark, it is built again."""
+    if (landed := kill_at(command, warehouse, stage, moment, log)) or moment != "computing":
+        return landed
+    (warehouse / OWN_FOLDER / "stages" / f"{stage}.json").unlink()
+    return kill_at(command, warehouse, stage, moment, log)
+
+
 @pytest.mark.parametrize(("plf", "kills"), [(PLF_INLINE, EVERYWHERE), (PLF, A_FEW)], ids=["inline", "spark"])
 def test_readers_see_whole_runs_and_the_resumed_run_equals_a_clean_one(tmp_path, plf, kills):
     warehouse, corpus = tmp_path / "wh", write_night(tmp_path / "corpus", 1, 600)
@@ -76,7 +85,7 @@ def test_readers_see_whole_runs_and_the_resumed_run_equals_a_clean_one(tmp_path,
     command = [*plf, "run", corpus, "--prune", "-w", warehouse]
 
     with polling(warehouse, old, new) as seen:
-        landed = [kill for kill in kills if kill_at(command, warehouse, *kill, tmp_path / "log")]
+        landed = [kill for kill in kills if lands(command, warehouse, *kill, tmp_path / "log")]
         with running(command, tmp_path / "log") as driver:
             assert driver.wait() == 0, (tmp_path / "log").read_text()
     print(f"{len(landed)} kills and {len(seen)} readings")
